@@ -1,0 +1,30 @@
+project('fitladder', 'c', 'cpp', version: '0.1.0', license: 'MIT', meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'cpp_eh=none', 'cpp_rtti=false', 'buildtype=release',
+                    'warning_level=2'])
+
+cc = meson.get_compiler('c')
+# -fopenmp-simd only lets a loop say that its sum may be reordered; it links no OpenMP runtime.
+add_project_arguments('-D_GNU_SOURCE', '-fopenmp-simd', '-fno-math-errno', '-fno-trapping-math', '-Wshadow',
+  '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', language: 'c')
+
+dependencies = [
+  dependency('glib-2.0', include_type: 'system'),
+  dependency('json-c', include_type: 'system'),
+  dependency('openblas', include_type: 'system'),
+  dependency('lapacke'),
+  dependency('nettle'),
+  dependency('threads'),
+  cc.find_library('m'),
+]
+
+public_headers = include_directories('include')
+private_headers = include_directories('include', 'src')
+sources = []
+subdir('src')
+
+core = static_library('fitladder', sources, include_directories: private_headers, dependencies: dependencies,
+  gnu_symbol_visibility: 'hidden')
+
+if get_option('tests')
+  subdir('tests')
+endif

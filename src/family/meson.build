@@ -1,0 +1,3 @@
+sources += files('constant.c')
+subdir('linear')
+subdir('trees')

@@ -1,0 +1,16 @@
+/* Every family, simplest first: between models that score alike, the pick prefers the earlier one. */
+#ifndef FAMILY_REGISTRY_H
+#define FAMILY_REGISTRY_H
+
+#include "family/family.h"
+
+/* clang-format off */
+#define EACH_FAMILY(X) \
+    X(constant)
+/* clang-format on */
+
+#define DECLARE_FAMILY(name) extern const Family name##_family;
+EACH_FAMILY(DECLARE_FAMILY)
+#undef DECLARE_FAMILY
+
+#endif

@@ -1,0 +1,4 @@
+# Data flows down this list: a folder includes only those before it.
+foreach folder : ['base', 'table', 'split', 'encode', 'metric', 'family', 'measure', 'diagnose', 'run', 'report']
+  subdir(folder)
+endforeach
