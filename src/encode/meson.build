@@ -1,1 +1,1 @@
-sources += files()
+sources += files('design.c', 'design_learn.c')
