@@ -1,1 +1,1 @@
-sources += files('design.c', 'design_learn.c')
+sources += files('bins.c', 'design.c', 'design_learn.c')

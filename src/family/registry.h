@@ -6,7 +6,8 @@
 
 /* clang-format off */
 #define EACH_FAMILY(X) \
-    X(constant)
+    X(constant) \
+    X(boost)
 /* clang-format on */
 
 #define DECLARE_FAMILY(name) extern const Family name##_family;
