@@ -7,6 +7,10 @@
 /* clang-format off */
 #define EACH_FAMILY(X) \
     X(constant) \
+    X(lasso) \
+    X(ridge) \
+    X(poly) \
+    X(spline) \
     X(boost)
 /* clang-format on */
 

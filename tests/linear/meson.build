@@ -1,1 +1,1 @@
-test_sources += files()
+test_sources += files('support.c', 'test_contract.c', 'test_kernels.c', 'test_penalised.c', 'test_poly.c', 'test_spline.c')

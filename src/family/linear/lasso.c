@@ -1,0 +1,126 @@
+/* A linear or logistic model whose weaker coefficients are set to zero: the lasso and the elastic net. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "family/linear/cost.h"
+#include "family/linear/path.h"
+#include "family/registry.h"
+
+enum { LAMBDA, MIX };
+enum { RUNGS = 20, EXTRA_RUNGS = 6, SAMPLED_ROWS = 4096 };
+
+static const ModelOption OPTIONS[] = {
+    [LAMBDA] = {"lambda", "the penalty on the coefficients' sizes; larger is simpler", NAN, 0, DBL_MAX, false,
+                -1, true},
+    [MIX] = {"mix", "the lasso's share of the penalty; the rest is a ridge", 1, 0, 1, false, 0, false},
+};
+
+/* How far a ladder reaches below its top, and how far it may be extended. A wide table is fitted exactly long
+ * before a tall one stops changing. */
+static const double TALL_DEPTH = 1e-3, WIDE_DEPTH = 1e-2, GREATEST_DEPTH = 1e-7;
+
+/* As in glmnet, a ladder that is nearly all ridge starts where one of this mix would. */
+static const double LEAST_MIX = 1e-2;
+
+/* The largest covariance of a standardised column with a target, which is the gradient of the empty model. */
+static double steepest_gradient(Problem *problem) {
+    const Dataset *data = problem->task->data;
+    size_t rows = problem->task->rows.count, width = problem_width(problem), outputs = dataset_outputs(data);
+    const double *units = path_plain_units(problem);
+    double *ideals = ARENA_NEW(&problem->scratch, double, rows);
+    double *sums = ARENA_NEW(&problem->scratch, double, width), steepest = 0;
+    if (!problem_batches(problem))
+        return 0;
+    Batches batches = problem->batches;
+    for (size_t output = 0; output < outputs; output++) {
+        memset(sums, 0, width * sizeof *sums);
+        for (const Batch *batch = batches.items; batch < batches.items + batches.count; batch++) {
+            for (size_t i = 0; i < batch->block.dense.rows; i++)
+                ideals[i] = batch->weights[i] *
+                            (outputs > 1 ? batch->targets[i] == (double)output : batch->targets[i]);
+            block_add_cross(&batch->block, matrix_of(ideals, batch->block.dense.rows, 1),
+                            matrix_of(sums, width, 1));
+        }
+        for (size_t column = 1; column < width; column++) {
+            double centre =
+                column < problem->basis.dense ? 0 : basis_indicator(&problem->basis, column)->centre;
+            steepest = fmax(steepest, fabs(sums[column] - centre * sums[0]) / units[column] / (double)rows);
+        }
+    }
+    return steepest * (data->classes ? 1 : problem->target.deviation);
+}
+
+/* About the least penalty that leaves no column in the model; 1 where any penalty does. */
+static double ladder_top(const FitSize *size, double mix) {
+    g_auto(Arena) arena = {0};
+    g_auto(Problem) problem = {0};
+    FitTask task = task_sample(&(FitTask){.data = size->data, .rows = size->rows}, SAMPLED_ROWS, &arena);
+    double *weights = size->data->weights ? ARENA_NEW(&arena, double, task.rows.count) : NULL;
+    for (size_t i = 0; weights && !arena.failed && i < task.rows.count; i++)
+        weights[i] = size->data->weights[task.rows.index[i]];
+    task.weights = weights;
+    fl_error error;
+    double steepest =
+        !arena.failed && problem_start(&problem, &task, &arena, &error) ? steepest_gradient(&problem) : 0;
+    return steepest > 0 ? CLAMP(steepest / fmax(mix, LEAST_MIX), DBL_MIN / GREATEST_DEPTH, DBL_MAX / 10) : 1;
+}
+
+/* The ratio of one rung to the one before. */
+static double ladder_ratio(const FitSize *size, double mix) {
+    Shape shape = plain_shape(size);
+    double depth = (shape.width > shape.rows ? WIDE_DEPTH : TALL_DEPTH) * fmax(mix, LEAST_MIX);
+    return pow(depth, 1.0 / (RUNGS - 1));
+}
+
+static size_t lasso_ladder(const FitSize *size, const Rung *base, double *values) {
+    double top = ladder_top(size, base->value[MIX]), ratio = ladder_ratio(size, base->value[MIX]);
+    for (size_t rung = 0; rung < RUNGS; rung++)
+        values[rung] = round_to_digits(top * pow(ratio, (double)rung), 3);
+    return RUNGS;
+}
+
+/* Above the top lies only the constant. Below the bottom, rungs differ less, so they are twice as far apart.
+ */
+static size_t lasso_extend(const FitSize *size, const Rung *edge, bool more_flexible, double *values) {
+    if (!more_flexible)
+        return 0;
+    double ratio = ladder_ratio(size, edge->value[MIX]), weakest = ladder_top(size, 1) * GREATEST_DEPTH;
+    size_t count = 0;
+    for (; count < EXTRA_RUNGS; count++) {
+        double value = edge->value[LAMBDA] * pow(ratio, 2 * (double)(count + 1));
+        if (value < weakest)
+            break;
+        values[count] = round_to_digits(value, 3);
+    }
+    return count;
+}
+
+static double lasso_family_cost(const FitSize *size, const Rung *rungs G_GNUC_UNUSED, size_t rung_count) {
+    Shape shape = plain_shape(size);
+    return handling_cost(size, shape, rung_count) + lasso_cost(size, shape, rung_count);
+}
+
+static const void *lasso_fit(const FitTask *task, Arena *arena, Unsettled *unsettled, fl_error *error) {
+    g_auto(Problem) problem = {0};
+    if (!problem_start(&problem, task, arena, error))
+        return NULL;
+    return path_fit(&problem, NULL, task->rungs[0].value[MIX], unsettled, arena);
+}
+
+const Family lasso_family = {
+    .name = "lasso",
+    .help = "a linear or logistic model that leaves out weak columns",
+    .options = OPTIONS,
+    .option_count = G_N_ELEMENTS(OPTIONS),
+    .ladder = lasso_ladder,
+    .extend = lasso_extend,
+    .cost = lasso_family_cost,
+    .share = moments_share,
+    .fit = lasso_fit,
+    .predict = linear_predict,
+    .coefficients = linear_coefficients,
+    .save = linear_save,
+    .load = linear_load,
+};
