@@ -14,6 +14,8 @@ dependencies = [
   dependency('lapacke'),
   dependency('nettle'),
   dependency('threads'),
+  dependency('zlib'),
+  cc.find_library('csv', has_headers: 'csv.h'),
   cc.find_library('m'),
 ]
 

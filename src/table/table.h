@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
     const char *name;
     ColumnType type;
-    Spelling spelling; /* used where the column's own cells leave the spelling open */
+    Spelling spelling; /* used where the table's own cells leave the spelling open */
     bool required;     /* the table must have this column */
 } ColumnHint;
 
@@ -84,6 +84,10 @@ const Column *table_find(const Table *table, const char *name);
 
 /* As table_find, but a failure names the nearest column. */
 const Column *table_require(const Table *table, const char *name, fl_error *error);
+
+/* Text that is the same for spellings that differ only in letter case or spacing. A level of another table
+ * that has no exact match should be matched by this, as TRUE here may be true there. The caller frees it. */
+char *table_fold(const char *text);
 
 const char *column_type_name(ColumnType type); /* "number", "category", "date" or "text" */
 
