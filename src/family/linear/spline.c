@@ -14,7 +14,7 @@ static const ModelOption OPTIONS[] = {
 };
 
 /* Bends for all the numbers together. A fit costs their square a row, and for classes several times that. */
-static const double NUMBER_BUDGET = 200, CLASS_BUDGET = 100;
+static const double NUMBER_BUDGET = 140, CLASS_BUDGET = 80;
 enum { LEAST_BENDS = 2, MOST_CURVED_NUMBERS = 200 };
 
 /* Whole weights that average no more than this are taken as counts of repeated rows. */
@@ -23,7 +23,7 @@ static const double MOST_REPEATS = 4;
 static size_t bends_for(const Dataset *data, size_t numbers, double observations) {
     if (numbers == 0 || numbers > MOST_CURVED_NUMBERS)
         return 0;
-    double budget = data->classes ? CLASS_BUDGET : NUMBER_BUDGET;
+    double budget = data->classes ? CLASS_BUDGET / sqrt((double)dataset_outputs(data)) : NUMBER_BUDGET;
     double bends = fmin(fmin(budget, observations) / (double)numbers, 2 * sqrt(observations));
     return (size_t)CLAMP(bends, LEAST_BENDS, MOST_BENDS);
 }
