@@ -222,7 +222,7 @@ static bool solve_rungs(Screen *screen) {
                 return true;
             if (!solve_chosen(screen, rung))
                 return false;
-        } while (list_pulls_above(screen, path->lasso[rung]) > 0);
+        } while (list_pulls_above(screen, path->lasso[rung] + LEAST_EXCESS) > 0);
         Matrix values = model_rung(path->model, rung);
         for (size_t output = 0; output < values.columns; output++)
             for (size_t i = 0; i < screen->chosen; i++)
