@@ -5,7 +5,10 @@ project('fitladder', 'c', 'cpp', version: '0.1.0', license: 'MIT', meson_version
 cc = meson.get_compiler('c')
 # -fopenmp-simd only lets a loop say that its sum may be reordered; it links no OpenMP runtime.
 add_project_arguments('-D_GNU_SOURCE', '-fopenmp-simd', '-fno-math-errno', '-fno-trapping-math', '-Wshadow',
-  '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', language: 'c')
+  '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers',
+  language: 'c')
+
+add_project_arguments('-DFITLADDER_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 
 dependencies = [
   dependency('glib-2.0', include_type: 'system'),
@@ -13,6 +16,7 @@ dependencies = [
   dependency('openblas', include_type: 'system'),
   dependency('lapacke'),
   dependency('nettle'),
+  declare_dependency(compile_args: ['-isystem', get_option('dragonbox')]),
   dependency('threads'),
   dependency('zlib'),
   cc.find_library('csv', has_headers: 'csv.h'),

@@ -1,5 +1,3 @@
-#include "base/fused.h"
-
 #include "base/exponential.h"
 
 #include <math.h>

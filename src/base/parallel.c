@@ -47,6 +47,10 @@ static bool fail_cancelled(fl_error *error) {
     return false;
 }
 
+bool crew_continue(const Crew *crew, fl_error *error) {
+    return !crew->watch || crew->watch(crew->watcher, crew->stage, 0) || fail_cancelled(error);
+}
+
 bool worker_continue(Worker *worker, fl_error *error) {
     if (!worker)
         return true;
@@ -104,8 +108,8 @@ static void watch_until_done(const Crew *crew, Queue *queue) {
 }
 
 bool parallel_for(const Crew *crew, size_t count, Job job, void *context, fl_error *error) {
-    if (crew->watch && !crew->watch(crew->watcher, crew->stage, 0))
-        return fail_cancelled(error);
+    if (!crew_continue(crew, error))
+        return false;
     if (count == 0)
         return true;
     size_t seats = MIN(crew->threads, count), wanted = seats + count % seats, started = 0;

@@ -14,6 +14,9 @@ typedef struct {
     const char *stage;
 } Crew;
 
+/* Asks the watcher, between steps that run no jobs. False once it has cancelled. */
+bool crew_continue(const Crew *crew, fl_error *error);
+
 typedef struct Worker Worker;
 typedef bool (*Job)(void *context, size_t index, Worker *worker, fl_error *error);
 

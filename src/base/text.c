@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/shortest.h"
+
 static NumberText formatted(double value, int precision, char conversion) {
     NumberText number;
     char format[16];
@@ -14,12 +16,27 @@ static NumberText formatted(double value, int precision, char conversion) {
 }
 
 NumberText exact_text(double value) {
-    for (int digits = 15; digits < 17; digits++) {
-        NumberText number = formatted(value, digits, 'g');
-        if (g_ascii_strtod(number.text, NULL) == value)
-            return number;
+    if (!isfinite(value) || value == 0)
+        return formatted(value, 1, 'g');
+    char buffer[20], *end = buffer + sizeof buffer, *digits = end;
+    int exponent = 0;
+    for (uint64_t rest = shortest_digits(fabs(value), &exponent); rest > 0; rest /= 10)
+        *--digits = (char)('0' + rest % 10);
+    int count = (int)(end - digits), whole = count + exponent;
+    bool plain = whole > -4 && whole <= 15; /* where printf's %g changes over */
+    int point = plain ? whole : 1;
+    NumberText number = {{0}};
+    char *out = number.text;
+    if (value < 0)
+        *out++ = '-';
+    for (int at = MIN(point - 1, 0); at < MAX(count, point); at++) {
+        if (at == point)
+            *out++ = '.';
+        *out++ = (char)(at >= 0 && at < count ? digits[at] : '0');
     }
-    return formatted(value, 17, 'g');
+    if (!plain)
+        snprintf(out, 13, "e%+03d", whole - 1);
+    return number;
 }
 
 double round_to_digits(double value, int digits) {
@@ -43,11 +60,20 @@ NumberText rounded_text(double value, int digits) {
     if (!(size >= 1e-4 && size < 1e12))
         return formatted(value, digits, 'g');
     int decimals = digits - 1 - (int)floor(log10(size));
-    return with_thousands_marks(formatted(rounded, MAX(decimals, 0), 'f'));
+    return fixed_text(rounded, MAX(decimals, 0));
+}
+
+NumberText trimmed_text(double value, int digits) {
+    NumberText number = exact_text(round_to_digits(value, digits));
+    return strchr(number.text, 'e') ? number : with_thousands_marks(number);
+}
+
+NumberText fixed_text(double value, int decimals) {
+    return with_thousands_marks(formatted(fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value, decimals, 'f'));
 }
 
 NumberText count_text(size_t count) {
-    return with_thousands_marks(formatted((double)count, 0, 'f'));
+    return fixed_text((double)count, 0);
 }
 
 bool text_to_number(const char *text, double *value) {

@@ -13,6 +13,8 @@ typedef struct {
 NumberText exact_text(double value);               /* the fewest digits that read back as `value` */
 NumberText rounded_text(double value, int digits); /* significant digits, with thousands marks: 24,100 */
 NumberText count_text(size_t count);               /* 2,637 */
+NumberText trimmed_text(double value, int digits); /* the same, without trailing zeros */
+NumberText fixed_text(double value, int decimals); /* for a value under 1e15 */
 double round_to_digits(double value, int digits);
 
 /* False unless all of `text` is one finite number. */

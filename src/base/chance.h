@@ -1,0 +1,11 @@
+/* Tail probabilities, for telling a difference from chance. */
+#ifndef BASE_CHANCE_H
+#define BASE_CHANCE_H
+
+/* The chance that Student's t with this many degrees of freedom exceeds `t`. */
+double student_tail(double t, double freedom);
+
+/* The t that is exceeded with that chance, which is under one half. */
+double student_quantile(double tail, double freedom);
+
+#endif
