@@ -1,1 +1,1 @@
-sources += files()
+sources += files('blocks.c', 'choose.c', 'lineup.c', 'order.c', 'plan.c', 'seal.c')
