@@ -2,6 +2,7 @@
 #ifndef ENCODE_DATASET_H
 #define ENCODE_DATASET_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     const double *values;
     const char *const *levels; /* NULL for a number */
     size_t level_count;
+    bool is_date; /* a number of days since 1970 */
 } Feature;
 
 typedef struct {
@@ -25,6 +27,10 @@ typedef struct {
 /* Numbers in one prediction: the value; the probability of class 1 of two; or one probability a class. */
 static inline size_t dataset_outputs(const Dataset *data) {
     return data->classes > 2 ? data->classes : 1;
+}
+
+static inline double dataset_weight(const Dataset *data, size_t row) {
+    return data->weights ? data->weights[row] : 1;
 }
 
 /* What a perfect prediction would hold in that output. */

@@ -1,1 +1,3 @@
+sources += files('schema.c', 'select.c', 'select_target.c')
+
 sources += files('bins.c', 'design.c', 'design_learn.c')

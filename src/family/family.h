@@ -7,7 +7,7 @@
 #include "base/rows.h"
 #include "encode/dataset.h"
 
-enum { RUNG_OPTIONS = 16, LADDER_STEP_RUNGS = 64, PREDICT_BLOCK = 2048, MOST_PARTS = 64 };
+enum { RUNG_OPTIONS = 16, LADDER_STEP_RUNGS = 64, PREDICT_BLOCK = 2048 };
 
 /* One `name=value` of a model. A family's first option is its rung: the one that default ladders vary. */
 typedef struct {

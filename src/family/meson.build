@@ -1,3 +1,3 @@
-sources += files('constant.c')
+sources += files('constant.c', 'fitted.c', 'model.c', 'spec.c')
 subdir('linear')
 subdir('trees')

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('metric.c', 'rank.c')

@@ -1,5 +1,3 @@
-#include "base/fused.h"
-
 #include "family/linear/terms.h"
 
 #include <math.h>

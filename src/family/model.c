@@ -1,0 +1,74 @@
+#include "family/model.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "family/registry.h"
+
+#define LIST_FAMILY(name) &name##_family,
+static const Family *const FAMILIES[] = {EACH_FAMILY(LIST_FAMILY)};
+
+const Family *family_at(size_t position) {
+    return position < G_N_ELEMENTS(FAMILIES) ? FAMILIES[position] : NULL;
+}
+
+size_t family_position(const Family *family) {
+    size_t position = 0;
+    while (family_at(position) && family_at(position) != family)
+        position++;
+    return position;
+}
+
+Model model_default(const Family *family) {
+    Model model = {.family = family};
+    for (size_t option = 0; option < family->option_count; option++)
+        model.rung.value[option] = option == 0 ? NAN : family->options[option].fallback;
+    return model;
+}
+
+bool model_is_ladder(const Model *model) {
+    return isnan(model->rung.value[0]);
+}
+
+static bool same_value(double left, double right) {
+    return left == right || (isnan(left) && isnan(right));
+}
+
+int model_compare(const Model *left, const Model *right) {
+    if (left->family != right->family)
+        return family_position(left->family) < family_position(right->family) ? -1 : 1;
+    if (left->log_target != right->log_target)
+        return left->log_target ? 1 : -1;
+    for (size_t option = 0; option < left->family->option_count; option++) {
+        double a = left->rung.value[option], b = right->rung.value[option];
+        if (!same_value(a, b))
+            return (a < b) == (left->family->options[option].flexibility >= 0) ? -1 : 1;
+    }
+    return 0;
+}
+
+bool model_shares_fit(const Model *left, const Model *right) {
+    if (left->family != right->family || left->log_target != right->log_target)
+        return false;
+    for (size_t option = 0; option < left->family->option_count; option++)
+        if (!left->family->options[option].shared && left->rung.value[option] != right->rung.value[option])
+            return false;
+    return true;
+}
+
+const char *model_name(const Model *model, Arena *arena) {
+    g_autoptr(GString) name = g_string_new(model->family->name);
+    char joint = ':';
+    for (size_t position = 0; position < model->family->option_count; position++) {
+        const ModelOption *option = &model->family->options[position];
+        double value = model->rung.value[position];
+        if (isnan(value) || (position > 0 && value == option->fallback))
+            continue;
+        g_string_append_printf(name, "%c%s=%s", joint, option->name,
+                               isinf(value) ? "none" : exact_text(value).text);
+        joint = ',';
+    }
+    if (model->log_target)
+        g_string_append_printf(name, "%ctarget=log", joint);
+    return arena_printf(arena, "%s", name->str);
+}
