@@ -1,1 +1,3 @@
-sources += files()
+sources += files('banding.c', 'compare.c', 'forecast.c', 'growth.c', 'importance.c', 'lab.c', 'ladder.c', 'outlook.c',
+  'parts.c',
+  'pick.c', 'refit.c', 'signal.c', 'slices.c', 'subsets.c', 'tally.c', 'validate.c', 'wall.c')
