@@ -1,1 +1,2 @@
-sources += files()
+sources += files('caveats.c', 'columns.c', 'contest.c', 'effort.c', 'examine.c', 'floor.c', 'remedy.c',
+  'study.c', 'verdict.c')

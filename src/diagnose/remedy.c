@@ -1,0 +1,184 @@
+#include "diagnose/remedy.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "diagnose/contest.h"
+#include "family/registry.h"
+
+static const double STEP = 4;       /* an option moves by this ratio: far enough to show an effect */
+static const double WIDE_GAP = 0.6; /* training loss under this share of validation is what alarms people */
+static const double SMALLEST_GAIN = 0.02;
+
+/* Kinds of change: one for each option, and these. */
+enum {
+    CHANGE_LOG = RUNG_OPTIONS,
+    CHANGE_L1,
+    CHANGE_L2,
+    CHANGE_FAMILY,
+    CHANGE_COUNT,
+    CHANGE_NONE = CHANGE_COUNT
+};
+
+/* A skewness over 1 is the usual line past which the logarithm is worth trying. */
+static bool target_is_skewed(const Lab *lab) {
+    const double *target = lab->data->target;
+    size_t rows = lab->plan->pool.count;
+    double mean = 0, squares = 0, cubes = 0, least = INFINITY;
+    for (size_t row = 0; row < rows; row++) {
+        mean += target[row] / (double)rows;
+        least = fmin(least, target[row]);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        double deviation = target[row] - mean;
+        squares += deviation * deviation / (double)rows;
+        cubes += deviation * deviation * deviation / (double)rows;
+    }
+    return !lab->data->classes && least >= 0 && cubes > pow(squares, 1.5);
+}
+
+/* False where the option cannot move that way. A penalty that is off starts at 1. */
+static bool step_option(Model *model, size_t position, bool more_flexible) {
+    const ModelOption *option = &model->family->options[position];
+    double before = model->rung.value[position];
+    bool larger = more_flexible == (option->flexibility > 0);
+    double after = larger ? (before == 0 ? 1 : before * STEP) : before / STEP;
+    after = option->whole ? round(after) : round_to_digits(after, 2);
+    model->rung.value[position] = CLAMP(after, option->least, option->most);
+    return option->flexibility != 0 && isfinite(before) && model->rung.value[position] != before;
+}
+
+static void enter_steps(Study *study, const Model *model, double share, bool more_flexible, double *budget) {
+    for (size_t position = 1; position < model->family->option_count; position++) {
+        Model steps[2] = {*model};
+        if (!step_option(&steps[0], position, more_flexible))
+            continue;
+        steps[1] = steps[0];
+        size_t count = !model_is_ladder(model) && step_option(&steps[1], position, more_flexible) ? 2 : 1;
+        contest_enter_variant(study, steps, count, share, budget);
+    }
+}
+
+static void enter_logarithm(Study *study, Model model, double share, double *budget) {
+    model.log_target = true;
+    if (model.family->option_count > 0)
+        contest_enter_variant(study, &model, 1, share, budget);
+}
+
+static Model whole_ladder(const Score *score) {
+    Model model = score->model;
+    if (model.family->option_count > 0)
+        model.rung.value[0] = NAN;
+    return model;
+}
+
+static bool has_wide_gap(const Score *score) {
+    return score->train < WIDE_GAP * score->validation;
+}
+
+static void enter_for_user(Study *study, const Score *score, bool skewed, double *budget) {
+    bool misfit = clearly_worse(&study->standard, score, study->choice.pick, SMALLEST_GAIN);
+    Model ladder = whole_ladder(score);
+    if (misfit || has_wide_gap(score))
+        contest_enter_variant(study, &ladder, 1, 1, budget);
+    if (misfit && skewed)
+        enter_logarithm(study, score->model, 1, budget);
+    if (has_wide_gap(score) || (misfit && score->train < study->choice.pick->validation))
+        enter_steps(study, &score->model, 1, false, budget);
+    if (misfit && score->train > WIDE_GAP * study->choice.pick->validation)
+        enter_steps(study, &score->model, 1, true, budget);
+}
+
+void remedies_enter(Study *study) {
+    const Score *leader = study->choice.best;
+    bool skewed = target_is_skewed(&study->lab);
+    double budget = study->allowance;
+    Model ladder = whole_ladder(leader);
+    if (skewed)
+        enter_logarithm(study, ladder, leader->ladder->share, &budget);
+    enter_steps(study, &ladder, leader->ladder->share, false, &budget);
+    enter_steps(study, &ladder, leader->ladder->share, true, &budget);
+    /* The user's own models get their remedies at any size: a few times what they cost themselves. */
+    EACH_SCORE (score, study->ladders) {
+        if (score->ladder->origin != ORIGIN_USER || !score_validated(score) ||
+            (score->ladder->count > 3 && score != ladder_best(score->ladder)))
+            continue;
+        Strand strand = model_strand(&score->model);
+        budget =
+            study->allowance + 3 * lab_cost(&study->lab, &strand, 1) * (double)study->lab.plan->cut_count;
+        enter_for_user(study, score, skewed, &budget);
+    }
+}
+
+/* The one thing that turns `from` into `to`, if there is just one. */
+static size_t single_change(const Model *from, const Model *to) {
+    if (from->family != to->family) {
+        bool penalises = from->family->coefficients && from->family != &constant_family &&
+                         from->log_target == to->log_target;
+        return !penalises                    ? CHANGE_NONE
+               : to->family == &lasso_family ? CHANGE_L1
+               : to->family == &ridge_family ? CHANGE_L2
+                                             : CHANGE_NONE;
+    }
+    size_t change = CHANGE_LOG, changes = from->log_target != to->log_target;
+    for (size_t option = 0; option < from->family->option_count; option++)
+        if (from->rung.value[option] != to->rung.value[option]) {
+            change = option;
+            changes++;
+        }
+    return changes == 1 ? change : CHANGE_NONE;
+}
+
+static const char *describe(size_t change, const Model *from, const Model *to, Arena *arena) {
+    if (change == CHANGE_LOG)
+        return to->log_target ? "fit the logarithm" : "fit the plain target";
+    if (change >= CHANGE_L1)
+        return change == CHANGE_L1   ? "use an L1 penalty"
+               : change == CHANGE_L2 ? "use an L2 penalty"
+                                     : "switch model";
+    const char *name = from->family->options[change].name;
+    return arena_printf(arena, "%s %s", to->rung.value[change] < from->rung.value[change] ? "lower" : "raise",
+                        name);
+}
+
+static void add_remedy(Diagnosis *diagnosis, Remedy remedy) {
+    size_t at = diagnosis->remedy_count;
+    for (size_t i = 0; i < diagnosis->remedy_count; i++)
+        if (model_compare(&diagnosis->remedies[i].score->model, &remedy.score->model) == 0)
+            return;
+    for (; at > 0 && score_beats(remedy.score, diagnosis->remedies[at - 1].score); at--)
+        if (at < MOST_REMEDIES)
+            diagnosis->remedies[at] = diagnosis->remedies[at - 1];
+    if (at < MOST_REMEDIES)
+        diagnosis->remedies[at] = remedy;
+    diagnosis->remedy_count = MIN(diagnosis->remedy_count + 1, (size_t)MOST_REMEDIES);
+}
+
+void remedies_list(Study *study, Diagnosis *diagnosis) {
+    const Score *patient = diagnosis->score, *best[CHANGE_COUNT] = {[CHANGE_FAMILY] = study->choice.pick};
+    EACH_SCORE (score, study->ladders) {
+        size_t change = single_change(&patient->model, &score->model);
+        if ((change == CHANGE_L1 || change == CHANGE_L2) && diagnosis->verdict != VERDICT_OVERFIT)
+            continue;
+        if (change != CHANGE_NONE && score_validated(score) &&
+            (!best[change] || score_beats(score, best[change])))
+            best[change] = score;
+    }
+    for (size_t change = 0; change < CHANGE_COUNT; change++)
+        if (best[change] && clearly_worse(&study->standard, patient, best[change], SMALLEST_GAIN))
+            add_remedy(diagnosis, (Remedy){best[change], describe(change, &patient->model,
+                                                                  &best[change]->model, &study->lab.arena)});
+}
+
+bool gap_is_harmless(const Study *study, const Score *score) {
+    bool tried = false;
+    EACH_SCORE (other, study->ladders) {
+        if (other->model.family != score->model.family || !score_validated(other) ||
+            single_change(&score->model, &other->model) >= CHANGE_LOG || other->train <= score->train)
+            continue;
+        if (clearly_worse(&study->standard, score, other, SMALLEST_GAIN))
+            return false;
+        tried = true;
+    }
+    return tried && has_wide_gap(score) && score->validation > study->standard.negligible;
+}

@@ -1,0 +1,63 @@
+#include "diagnose/verdict.h"
+
+#include <math.h>
+
+/* Shares of the pick's loss. A tenth of a squared error is 5% of an RMSE, about the least that people act on.
+ * A model that is a quarter worse is not called balanced merely because the rows are too few to prove it. */
+static const double MATTERS = 0.1, TOO_LARGE_TO_EXCUSE = 0.25;
+static const double CHANCE = 0.1; /* one-sided: a misfit left unreported costs as much as a false alarm */
+enum { FEWEST_BLOCKS = 4 };
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[] = {"inconclusive", "balanced", "underfit", "overfit", "no-signal"};
+    return names[verdict];
+}
+
+bool can_rank(const Lab *lab) {
+    return lab->scored_blocks >= FEWEST_BLOCKS;
+}
+
+static bool worse_by(const Standard *standard, const Score *score, const Score *rival, double share) {
+    return score->validation - rival->validation > fmax(share * rival->validation, standard->negligible);
+}
+
+/* One wild prediction makes the standard error as large as the mean, so no plain test could ever convict the
+ * worst models. They are caught by the sheer ratio, or by a test in which no row counts for too much. */
+bool clearly_worse(const Standard *standard, const Score *score, const Score *rival, double share) {
+    const Lab *lab = standard->lab;
+    return can_rank(lab) && worse_by(standard, score, rival, share) &&
+           (estimate_chance(loss_excess(lab, score, rival)) < CHANCE ||
+            estimate_chance(loss_excess_capped(lab, score, rival)) < CHANCE / 2 ||
+            (lab->metric->loss != LOSS_WRONG_CLASS && worse_by(standard, score, rival, 3)));
+}
+
+static Verdict verdict_with(const Standard *standard, const Score *score, bool variance_leads) {
+    if (!score_validated(score) || !can_rank(standard->lab))
+        return VERDICT_INCONCLUSIVE;
+    if (clearly_worse(standard, score, standard->pick, MATTERS))
+        return variance_leads ? VERDICT_OVERFIT : VERDICT_UNDERFIT;
+    return worse_by(standard, score, standard->pick, TOO_LARGE_TO_EXCUSE) ? VERDICT_INCONCLUSIVE
+                                                                          : VERDICT_BALANCED;
+}
+
+/* The excess has two parts: against the best of the rung's own ladder, which its side explains, and that
+ * rung's against the pick. For a linear model the gap between training and validation is twice the variance.
+ */
+Verdict verdict_by_position(const Standard *standard, const Score *score) {
+    const Score *own_best = ladder_best(score->ladder);
+    if (!own_best || !score_validated(score))
+        return VERDICT_INCONCLUSIVE;
+    double within = score->validation - own_best->validation;
+    double between = fmax(own_best->validation - standard->pick->validation, 0);
+    double variance = CLAMP((own_best->validation - own_best->train) / 2, 0, between);
+    if (own_best->train >= standard->pick->validation)
+        variance = 0;
+    else if (own_best->train < standard->pick->train)
+        variance = fmax(variance, between * (1 - own_best->train / standard->pick->validation));
+    variance += model_compare(&score->model, &own_best->model) > 0 ? within : 0;
+    return verdict_with(standard, score, 2 * variance > within + between);
+}
+
+Verdict verdict_by_parts(const Standard *standard, const Score *score, Parts parts) {
+    return verdict_with(standard, score, parts.variance > parts.bias2);
+}
