@@ -1,1 +1,1 @@
-sources += files()
+sources += files('answer.c', 'evidence.c', 'ladders.c', 'page.c', 'report.c')

@@ -1,1 +1,4 @@
-sources += files()
+sources += files('csv.c', 'document.c', 'document_evidence.c', 'folder.c', 'predict.c', 'sample.c', 'save.c',
+  'stored.c', 'unseal.c')
+sources += vcs_tag(input: 'version.c.in', output: 'version.c', fallback: 'unknown',
+  command: ['git', 'describe', '--always', '--dirty', '--abbrev=12', '--exclude=*'])

@@ -1,0 +1,10 @@
+/* A command's JSON document as text for people. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "base/json.h"
+
+/* `all` lists every rung and coefficient. The caller frees the text. */
+char *report_text(Json *document, bool all);
+
+#endif

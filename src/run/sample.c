@@ -1,0 +1,205 @@
+#include "run/sample.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "split/seal.h"
+
+/* One input file on its way in. */
+typedef struct {
+    Table *table;
+    double *target; /* NaN in rows that are set aside */
+    Ordered ordered;
+} Loaded;
+
+typedef struct {
+    Sample *sample;
+    const SampleRequest *request;
+    const Crew *crew;
+    Findings *findings;
+    Arena scratch;
+    Loaded files[INPUT_COUNT];
+} Making;
+
+static void making_clear(Making *making) {
+    for (size_t role = 0; role < INPUT_COUNT; role++)
+        g_clear_pointer(&making->files[role].table, table_free);
+    arena_clear(&making->scratch);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Making, making_clear)
+
+static const Column *optional_column(const Table *table, const char *name) {
+    return name ? table_find(table, name) : NULL;
+}
+
+/* A second file is read with the types that the first one showed. */
+static bool read_file(Making *making, InputRole role, fl_error *error) {
+    ReadOptions options = making->request->read;
+    if (role != INPUT_TABLE) {
+        const Selection *selection = &making->request->selection;
+        const char *names[] = {selection->target, selection->weight, selection->group, selection->time};
+        ColumnHint *hints =
+            schema_hints(&making->sample->schema, G_N_ELEMENTS(names), &options.hint_count, &making->scratch);
+        if (!hints)
+            return fail_memory(error);
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+            const Column *column = optional_column(making->files[INPUT_TABLE].table, names[i]);
+            if (column)
+                hints[options.hint_count++] =
+                    (ColumnHint){column->name, column->type, column->spelling, i < 2};
+        }
+        options.hints = hints;
+    }
+    Table *table = making->files[role].table =
+        table_read(making->request->paths[role], &options, making->crew, error);
+    if (table)
+        findings_add_notes(making->findings, table, role != INPUT_TABLE);
+    return table != NULL;
+}
+
+static void set_aside(Making *making, Loaded *file, const Column *column, bool or_zero, const char *code) {
+    size_t count = 0, first = 0;
+    for (size_t row = 0; column && row < file->table->rows; row++)
+        if (isnan(column->values[row]) || (or_zero && column->values[row] == 0)) {
+            first = count++ ? first : row;
+            file->target[row] = NAN;
+        }
+    if (count > 0)
+        findings_add(making->findings, code, "%s: %s %s set aside, having no '%s'; the first is on line %u.",
+                     file->table->name, count_text(count).text, count == 1 ? "row is" : "rows are",
+                     column->name, file->table->lines[first]);
+}
+
+static bool check_cells(const Schema *schema, const Loaded *file, const Column *weight, fl_error *error) {
+    const Table *table = file->table;
+    for (size_t row = 0; weight && row < table->rows; row++)
+        if (weight->values[row] < 0 || weight->values[row] > 1e30 ||
+            (weight->values[row] > 0 && weight->values[row] < 1e-30))
+            return fail(error, "%s, line %u: the weight is %s; weights must be 0, or from 1e-30 to 1e30",
+                        table->name, table->lines[row], exact_text(weight->values[row]).text);
+    for (size_t row = 0; schema->target.level_count && row < table->rows; row++)
+        if (file->target[row] == (double)schema->target.level_count) {
+            g_autoptr(GString) cell = g_string_new(NULL);
+            column_append_cell(table_find(table, schema->target.column), row, cell);
+            return fail(error,
+                        "%s, line %u: the class '%s' is not in the training table, so no model could predict "
+                        "it; correct "
+                        "it, or remove that row",
+                        table->name, table->lines[row], cell->str);
+        }
+    return true;
+}
+
+static bool order_file(Making *making, InputRole role, fl_error *error) {
+    Sample *sample = making->sample;
+    Loaded *file = &making->files[role];
+    const Table *table = file->table;
+    const Column *weight = optional_column(table, sample->schema.weight);
+    file->target = schema_target(&sample->schema, table, &making->scratch, error);
+    if (!file->target || !check_cells(&sample->schema, file, weight, error))
+        return false;
+    OrderRequest request = {table,
+                            table_find(table, sample->schema.target.column),
+                            optional_column(table, sample->group),
+                            optional_column(table, sample->time),
+                            file->target,
+                            sample->schema.target.level_count};
+    set_aside(making, file, request.target_column, false, "missing-target");
+    set_aside(making, file, weight, true, "missing-weight");
+    set_aside(making, file, request.group, false, "missing-group");
+    set_aside(making, file, request.time, false, "missing-time");
+    if (!order_rows(&file->ordered, &request, making->crew, &sample->arena, error))
+        return false;
+    sample->inputs[role] = (Input){arena_printf(&sample->arena, "%s", table->name), table->sha256,
+                                   file->ordered.rows.count, table->column_count};
+    return file->ordered.rows.count > 0 ||
+           fail(error,
+                "%s: no row has a target, and a weight, group and time where those are named; `fitladder "
+                "inspect` counts the missing cells",
+                table->name);
+}
+
+static const char *own_name(Sample *sample, const Column *column) {
+    return column ? arena_printf(&sample->arena, "%s", column->name) : NULL;
+}
+
+static bool choose_columns(Making *making, fl_error *error) {
+    Sample *sample = making->sample;
+    const SampleRequest *request = making->request;
+    const Table *table = making->files[INPUT_TABLE].table;
+    bool *kept = ARENA_ZEROED(&making->scratch, bool, table->column_count);
+    sample->keep = ARENA_ZEROED(&sample->arena, const char *, table->column_count + 1);
+    if (!kept || !sample->keep)
+        return fail_memory(error);
+    if (!select_schema(&sample->schema, table, &request->selection, making->findings, &sample->arena,
+                       error) ||
+        !mark_columns(table, request->keep, kept, error))
+        return false;
+    for (size_t column = 0, count = 0; column < table->column_count; column++)
+        if (kept[column])
+            sample->keep[count++] = own_name(sample, &table->columns[column]);
+    const Column *time = optional_column(table, request->selection.time);
+    sample->time = own_name(sample, time);
+    sample->group = own_name(sample, optional_column(table, request->selection.group));
+    return !time || !request->gap_in_days || time->type == COLUMN_DATE ||
+           fail(error,
+                "--gap has a unit of time, but '%s' holds plain numbers; give the gap as a number in that "
+                "column's unit",
+                time->name);
+}
+
+static uint32_t *lines_of(const Segment *segments, size_t count, size_t rows, Arena *arena) {
+    uint32_t *lines = ARENA_NEW(arena, uint32_t, rows), *out = lines;
+    for (size_t i = 0; lines && i < count; i++)
+        for (size_t at = 0; at < segments[i].rows.count; at++)
+            *out++ = segments[i].table->lines[segments[i].rows.index[at]];
+    return lines;
+}
+
+static bool split_rows(Making *making, fl_error *error) {
+    Sample *sample = making->sample;
+    const SampleRequest *request = making->request;
+    const Loaded *main = &making->files[INPUT_TABLE], *validation = &making->files[INPUT_VALIDATION];
+    const Loaded *test = making->files[INPUT_TEST].table ? &making->files[INPUT_TEST] : main;
+    Arena *arena = &sample->arena;
+    Ordered open = main->ordered, sealed = test->ordered;
+    if (test == main &&
+        !seal_rows(&main->ordered, request->sealed_share, request->split.gap, &open, &sealed, arena, error))
+        return false;
+    size_t in_gap = test == main ? main->ordered.rows.count - open.rows.count - sealed.rows.count : 0;
+    if (in_gap > 0)
+        findings_add(making->findings, "rows-in-gap",
+                     "%s rows are set aside, as they do not come clearly before the sealed rows.",
+                     count_text(in_gap).text);
+    Segment opened[] = {{main->table, open.rows, main->target},
+                        {validation->table, validation->ordered.rows, validation->target}};
+    Segment closed = {test->table, sealed.rows, test->target};
+    size_t segments = validation->table ? 2 : 1;
+    if (!schema_dataset(&sample->schema, opened, segments, making->crew, arena, &sample->open, error) ||
+        !schema_dataset(&sample->schema, &closed, 1, making->crew, arena, &sample->sealed, error))
+        return false;
+    sample->open_lines = lines_of(opened, segments, sample->open.rows, arena);
+    sample->sealed_lines = lines_of(&closed, 1, sample->sealed.rows, arena);
+    SplitOptions split = request->split;
+    split.repeats = split.repeats ? split.repeats : effort_repeats(request->effort, &sample->open);
+    return plan_make(&sample->plan, &split, open.rows.count, &open.ties, validation->ordered.rows.count,
+                     &validation->ordered.ties, arena, error) &&
+           blocks_make(&sample->sealed_blocks, sample->open.rows, sample->sealed.rows, &sealed.ties, arena,
+                       error);
+}
+
+bool sample_make(Sample *sample, const SampleRequest *request, const Crew *crew, Findings *findings,
+                 fl_error *error) {
+    *sample = (Sample){0};
+    g_auto(Making) making = {sample, request, crew, findings};
+    for (InputRole role = 0; role < INPUT_COUNT; role++)
+        if (request->paths[role] &&
+            !(read_file(&making, role, error) && (role != INPUT_TABLE || choose_columns(&making, error)) &&
+              order_file(&making, role, error)))
+            return false;
+    return split_rows(&making, error) && (!sample->arena.failed || fail_memory(error));
+}
+
+void sample_clear(Sample *sample) {
+    arena_clear(&sample->arena);
+}

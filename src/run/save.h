@@ -1,0 +1,18 @@
+/* Writing a study's run folder. docs/runs.md describes the files. */
+#ifndef RUN_SAVE_H
+#define RUN_SAVE_H
+
+#include "run/document.h"
+
+typedef struct {
+    const char *out;              /* NULL for a new folder under the default one */
+    const char *table;            /* the path as given */
+    const char *const *arguments; /* the options as given, ended by NULL */
+    const char *const *missing;   /* the user's spellings of a missing cell, or NULL */
+} SaveRequest;
+
+/* Returns the folder's path, which the caller frees. */
+char *run_save(const SaveRequest *request, const Study *study, const Sample *sample, Json *document,
+               fl_error *error);
+
+#endif

@@ -1,0 +1,34 @@
+/* A run's model and rows, read back. */
+#ifndef RUN_STORED_H
+#define RUN_STORED_H
+
+#include "encode/schema.h"
+#include "family/fitted.h"
+#include "metric/metric.h"
+#include "run/folder.h"
+#include "split/plan.h"
+
+typedef struct {
+    Arena arena;
+    Folder folder;
+    Json *description; /* model.json; the schema points into it */
+    Schema schema;
+    Dataset data; /* has no rows until stored_load_rows */
+    const Metric *metric;
+    const char *name; /* of the pick; NULL if no rung could be fitted */
+    Fitted fitted;
+    GBytes *bytes;
+    Resample test; /* the final fit's rows, and the sealed ones */
+    Blocks blocks;
+} Stored;
+
+/* stored_clear is safe after a failure. A run without a pick is refused. */
+bool stored_open(Stored *stored, const char *path, fl_error *error);
+bool stored_load_rows(Stored *stored, fl_error *error);
+void stored_clear(Stored *stored);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stored, stored_clear)
+
+/* The other half of stored_open. */
+void put_schema(Json *parent, const Schema *schema);
+
+#endif
