@@ -31,6 +31,11 @@ subdir('src')
 core = static_library('fitladder', sources, include_directories: private_headers, dependencies: dependencies,
   gnu_symbol_visibility: 'hidden')
 
+# The C++ shims use no runtime, so programs link as C.
+executable('fitladder', 'cli/arguments.c', 'cli/help.c', 'cli/main.c', 'cli/progress.c',
+  include_directories: public_headers, link_with: core, link_language: 'c',
+  dependencies: dependency('glib-2.0', include_type: 'system'))
+
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,12 +1,99 @@
+/* fitladder: is this model underfitting or overfitting, how good could any model be, and what should change?
+ *
+ *     fl_error error;
+ *     fl_settings *settings = fl_settings_new();
+ *     fl_settings_set(settings, "target", "price", &error);
+ *     fl_result *result = fl_check("houses.csv", settings, &error);
+ *     puts(result ? fl_result_string(result, "verdict") : error.message);
+ *     fl_result_free(result);
+ *     fl_settings_free(settings);
+ *
+ * The library never prints or exits, and keeps no state between calls. It sets OpenBLAS to one thread, as it
+ * runs its own. Strings passed in are borrowed for the call; strings returned belong to the object they came
+ * from. */
 #ifndef FITLADDER_H
 #define FITLADDER_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *fl_version(void); /* such as "0.1.0" */
+const char *fl_commit(void);  /* of the source that was built, or "unknown" */
+
+/* Errors. A call that fails returns false or NULL, and fills the caller's fl_error. */
+
 typedef enum { FL_OK, FL_BAD_INPUT, FL_NO_MEMORY, FL_SYSTEM, FL_CANCELLED } fl_status;
 
-/* The caller owns it. A failing call fills it with the place of the fault and the next step. */
 typedef struct {
     fl_status status;
-    char message[1024];
+    char message[1024]; /* the place of the fault and the next step */
 } fl_error;
+
+/* Settings. They have the names and values of the command line's options: "folds", "loo". */
+
+typedef struct fl_settings fl_settings;
+
+fl_settings *fl_settings_new(void);
+void fl_settings_free(fl_settings *settings);
+
+/* `value` is NULL for an option that takes none. Set a repeatable one, such as "model", once for each value.
+ */
+bool fl_settings_set(fl_settings *settings, const char *name, const char *value, fl_error *error);
+
+/* Called on the caller's thread, at least ten times a second during long work, with the share of that stage
+ * that is done. Returning false stops the work, with FL_CANCELLED and nothing saved. */
+typedef bool fl_progress(void *context, const char *stage, double done);
+void fl_settings_on_progress(fl_settings *settings, fl_progress *progress, void *context);
+
+/* Commands. A table is a path, or "-" for standard input; a run is the folder that an analysis left. */
+
+typedef struct fl_result fl_result;
+
+fl_result *fl_check(const char *table, const fl_settings *settings, fl_error *error);
+fl_result *fl_ladder(const char *table, const fl_settings *settings, fl_error *error);
+fl_result *fl_forecast(const char *curve, const fl_settings *settings, fl_error *error);
+fl_result *fl_inspect(const char *table, const fl_settings *settings, fl_error *error);
+fl_result *fl_test(const char *run, const fl_settings *settings, fl_error *error);
+fl_result *fl_report(const char *run, const fl_settings *settings, fl_error *error);
+
+/* Hands CSV to `write`, a piece at a time; returning false stops it. The result has the count and any
+ * findings. */
+typedef bool fl_writer(void *context, const char *bytes, size_t count);
+fl_result *fl_predict(const char *run, const char *table, const fl_settings *settings, fl_writer *write,
+                      void *context, fl_error *error);
+
+/* Results. Each is one JSON document, and its text is made from that alone. A path is like "pick/interval/0".
+ */
+
+const char *fl_result_json(fl_result *result);
+const char *fl_result_text(fl_result *result);
+double fl_result_number(const fl_result *result, const char *path);      /* NaN when absent */
+const char *fl_result_string(const fl_result *result, const char *path); /* "" when absent */
+void fl_result_free(fl_result *result);
+
+/* The catalogue, from which help is made. Each function gives NULL past its last entry. */
+
+typedef struct {
+    const char *name;
+    const char *value; /* what it takes, such as "COL"; NULL for nothing */
+    const char *topic, *help;
+    const char *commands; /* those that take it, separated by spaces */
+} fl_option;
+
+const fl_option *fl_option_at(size_t position);
+
+/* A family's name and help; then, for `option` from 1 on, those of each of its options. */
+const char *fl_family_at(size_t family, size_t option, const char **help);
+
+/* The entry of a NULL-ended list that a mistyped word most likely meant. */
+const char *fl_nearest(const char *word, const char *const *choices);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,35 @@
+/* The commands, and one call of the program. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <stdio.h>
+
+#include "fitladder.h"
+
+typedef struct {
+    const char *name, *operands, *summary, *example;
+    fl_result *(*run)(const char *operand, const fl_settings *settings,
+                      fl_error *error); /* NULL for predict */
+} Command;
+
+extern const Command COMMANDS[]; /* ended by one without a name */
+
+typedef struct {
+    const Command *command; /* NULL if none was named */
+    const char *operands[2];
+    bool help, version, json, quiet;
+} Call;
+
+bool arguments_read(char **arguments, Call *call, fl_settings *settings, fl_error *error);
+
+/* For one command, or for the program if that is NULL. */
+void help_print(FILE *out, const Command *command);
+
+/* Shows progress on a terminal, unless `quiet`, and turns Ctrl-C into a cancellation. */
+void progress_start(fl_settings *settings, bool quiet);
+void progress_erase(void);
+
+/* Ends the process by the signal that cancelled it, if one did, so that a calling script stops too. */
+void progress_pass_on_signal(void);
+
+#endif

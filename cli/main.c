@@ -1,0 +1,57 @@
+/* The command line only translates: words to settings, and a result to output and an exit status. */
+#include <errno.h>
+#include <glib.h>
+
+#include "command.h"
+
+enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 2 };
+
+static bool write_out(void *context G_GNUC_UNUSED, const char *bytes, size_t count) {
+    progress_erase();
+    return fwrite(bytes, 1, count, stdout) == count;
+}
+
+static bool run(const Call *call, fl_settings *settings, fl_error *error) {
+    const Command *command = call->command;
+    progress_start(settings, call->quiet);
+    fl_result *result =
+        command->run ? command->run(call->operands[0], settings, error)
+                     : fl_predict(call->operands[0], call->operands[1], settings, write_out, NULL, error);
+    progress_erase();
+    if (!result)
+        return false;
+    if (call->json)
+        puts(fl_result_json(result));
+    else if (command->run || !call->quiet)
+        fputs(fl_result_text(result), command->run ? stdout : stderr);
+    fl_result_free(result);
+    return true;
+}
+
+static int translate(char **arguments, fl_settings *settings) {
+    Call call = {0};
+    fl_error error;
+    bool done = arguments_read(arguments, &call, settings, &error);
+    if (done && call.version) {
+        printf("fitladder %s (%s)\n", fl_version(), fl_commit());
+    } else if (done && (call.help || !call.command)) {
+        help_print(call.help ? stdout : stderr, call.command);
+        return call.help ? EXIT_DONE : EXIT_BAD_INPUT;
+    } else if (!done || !run(&call, settings, &error)) {
+        fprintf(stderr, "fitladder: %s\n", error.message);
+        progress_pass_on_signal();
+        return EXIT_BAD_INPUT;
+    }
+    return EXIT_DONE;
+}
+
+int main(int count, char **arguments) {
+    fl_settings *settings = fl_settings_new();
+    int status = translate(arguments + (count > 0), settings);
+    fl_settings_free(settings);
+    if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        fprintf(stderr, "fitladder: cannot write the output: %s\n", g_strerror(errno));
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}

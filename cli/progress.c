@@ -1,0 +1,48 @@
+#include <glib.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "command.h"
+
+/* Work that ends sooner than this would only make the line flicker. */
+enum { SILENT_MICROSECONDS = 500000 };
+
+static volatile sig_atomic_t caught_signal;
+static gint64 shown_from = G_MAXINT64;
+static bool on_screen;
+
+static void catch_signal(int number) {
+    caught_signal = number;
+}
+
+static bool show_progress(void *context G_GNUC_UNUSED, const char *stage, double done) {
+    if (g_get_monotonic_time() > shown_from) {
+        fprintf(stderr, "\r%s: %3.0f%%\033[K", stage ? stage : "working", 100 * done);
+        on_screen = true;
+    }
+    return !caught_signal;
+}
+
+void progress_start(fl_settings *settings, bool quiet) {
+    if (!quiet && isatty(STDERR_FILENO))
+        shown_from = g_get_monotonic_time() + SILENT_MICROSECONDS;
+    /* A second signal ends the program at once. One that the caller set to be ignored stays so. */
+    static const int numbers[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction before, action = {.sa_handler = catch_signal, .sa_flags = (int)SA_RESETHAND};
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+    fl_settings_on_progress(settings, show_progress, NULL);
+}
+
+void progress_erase(void) {
+    if (on_screen)
+        fputs("\r\033[K", stderr);
+    on_screen = false;
+}
+
+void progress_pass_on_signal(void) {
+    if (caught_signal)
+        raise(caught_signal);
+}

@@ -1,0 +1,108 @@
+/* The commands that make a run or use one. */
+#include <cblas.h>
+
+#include "api/result.h"
+#include "measure/tally.h"
+#include "run/folder.h"
+#include "run/predict.h"
+#include "run/save.h"
+#include "run/unseal.h"
+
+/* OpenBLAS's own threads slow small products down, and its serial build is not safe to call from ours. */
+static bool prepare_blas(fl_error *error) {
+    openblas_set_num_threads(1);
+    if (openblas_get_parallel() != OPENBLAS_SEQUENTIAL)
+        return true;
+    error_set(error, FL_SYSTEM,
+              "the OpenBLAS in use is the serial build, which gives wrong results under threads; "
+              "install the pthread build (libopenblas0-pthread on Debian)");
+    return false;
+}
+
+static bool check_request(const fl_settings *settings, bool is_check, fl_error *error) {
+    if (!settings_suit(settings, is_check ? "check" : "ladder", error))
+        return false;
+    if (!settings->sample.selection.target)
+        return fail(error,
+                    "name the column to predict with --target; `fitladder inspect TABLE` lists the columns");
+    if (!is_check && settings->spec_count == 0)
+        return fail(error, "name a ladder with --model, such as --model poly:degree=0..5; or run `fitladder "
+                           "check`, which tries them all");
+    return prepare_blas(error) &&
+           (settings_given(settings, "no-save") || folder_check_place(settings->out, error));
+}
+
+/* AUC ranks rows within a fold, and R² divides by the target's variance. */
+static bool check_metric(const Metric *metric, const Sample *sample, fl_error *error) {
+    const Plan *plan = &sample->plan;
+    for (size_t cut = 0; metric->loss == LOSS_RANK && plan->scored > 0 && cut < plan->cut_count; cut++)
+        if (target_variance(&sample->open, plan->cuts[cut].score) == 0)
+            return fail(error,
+                        "--metric auc needs two classes among each fold's validation rows, and fold %zu has "
+                        "one; use fewer --folds, or --metric logloss",
+                        cut + 1);
+    return metric->form != SCORE_EXPLAINED || target_variance(&sample->open, plan->pool) > 0 ||
+           fail(error,
+                "--metric r2 has no meaning, as the target is the same in every row; use --metric rmse");
+}
+
+static Json *analyse(const char *table, const fl_settings *settings, bool is_check, fl_error *error) {
+    bool saving = !settings_given(settings, "no-save");
+    SampleRequest sampling = settings_sample(settings, table);
+    StudyRequest request = {settings->specs, settings->spec_count, is_check,
+                            saving,          sampling.effort,      settings->subset_rows};
+    Crew crew = settings->crew;
+    crew.stage = "reading the table";
+    g_auto(Findings) findings = {0};
+    g_auto(Sample) sample = {0};
+    g_auto(Study) study = {0};
+    if (!check_request(settings, is_check, error) ||
+        !sample_make(&sample, &sampling, &crew, &findings, error))
+        return NULL;
+    const Metric *metric = metric_find(settings->metric, sample.open.classes > 0, error);
+    if (!metric || !check_metric(metric, &sample, error) ||
+        !study_run(&study, &request, &sample.open, &sample.plan, metric, crew, &findings, error))
+        return NULL;
+    g_autoptr(Json) document = document_study(&study, &sample, &findings);
+    if (saving) {
+        g_autofree char *path =
+            run_save(&(SaveRequest){settings->out, table, settings->arguments, sampling.read.missing}, &study,
+                     &sample, document, error);
+        if (!path)
+            return NULL;
+        put_string(document, "run", path);
+    }
+    return g_steal_pointer(&document);
+}
+
+fl_result *fl_check(const char *table, const fl_settings *settings, fl_error *error) {
+    return result_new(analyse(table, settings, true, error), settings);
+}
+
+fl_result *fl_ladder(const char *table, const fl_settings *settings, fl_error *error) {
+    return result_new(analyse(table, settings, false, error), settings);
+}
+
+fl_result *fl_test(const char *run, const fl_settings *settings, fl_error *error) {
+    if (!settings_suit(settings, "test", error) || !prepare_blas(error))
+        return NULL;
+    return result_new(run_unseal(run, settings_given(settings, "all"), settings->crew, error), settings);
+}
+
+fl_result *fl_predict(const char *run, const char *table, const fl_settings *settings, fl_writer *write,
+                      void *context, fl_error *error) {
+    if (!settings_suit(settings, "predict", error) || !prepare_blas(error))
+        return NULL;
+    PredictRequest request = {run, table, settings->sample.read, settings->sample.keep, write, context};
+    return result_new(run_predict(&request, settings->crew, error), settings);
+}
+
+fl_result *fl_report(const char *run, const fl_settings *settings, fl_error *error) {
+    g_auto(Folder) folder = {0};
+    if (!settings_suit(settings, "report", error) || !folder_open(&folder, run, error))
+        return NULL;
+    Json *document = folder_read_json(&folder, "result.json", error);
+    if (document)
+        put_string(document, "run", run);
+    return result_new(document, settings);
+}

@@ -1,0 +1,1 @@
+sources += files('analyse.c', 'forecast.c', 'inspect.c', 'options.c', 'result.c', 'settings.c')
