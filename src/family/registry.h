@@ -11,6 +11,9 @@
     X(ridge) \
     X(poly) \
     X(spline) \
+    X(tree) \
+    X(knn) \
+    X(forest) \
     X(boost)
 /* clang-format on */
 

@@ -5,7 +5,6 @@
 #include "family/trees/common.h"
 
 enum { BOOST_ROUNDS, BOOST_LEAVES, BOOST_RATE, BOOST_LEAF, BOOST_L2, BOOST_COLUMNS };
-enum { BYTE_VALUES = 256 }; /* bins and leaves are numbered in a byte */
 
 /* How a feature becomes a byte. A number is in bin 1 + (cuts under it), and the last cut is infinite. A level
  * is in bin 1 + (its place among the cuts). Bin 0 is for missing cells and for levels that are not listed.
@@ -47,7 +46,8 @@ bool boost_predict(const void *model, const Dataset *data, Rows rows, double *ou
 void boost_save(const void *model, GVariantDict *record);
 const void *boost_load(GVariant *record, const Dataset *data, Arena *arena);
 
-/* From scores[output][row] to probabilities in the same layout. */
-void boost_probabilities(const double *scores, size_t outputs, size_t rows, double *probabilities);
+/* From scores[output][row] to probabilities in the same layout. `spare` has room for 2 x rows. */
+void boost_probabilities(const double *scores, size_t outputs, size_t rows, double *probabilities,
+                         double *spare);
 
 #endif

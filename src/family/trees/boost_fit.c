@@ -19,6 +19,7 @@ typedef struct {
     size_t rows, outputs;
     double *targets, *weights;
     double *scores, *probabilities; /* [output][row] */
+    double *spare;
     float *gradients, *curvatures;
     uint32_t *columns; /* in the order of the last draw */
     BoostGrower grower;
@@ -132,7 +133,8 @@ static void add_tree(Booster *booster, size_t output, BoostTree *tree, Arena *ar
 static bool run_rounds(Booster *booster, size_t rounds, Boost *model, Arena *arena, fl_error *error) {
     for (bool changing = true; changing && model->rounds < rounds; model->rounds++) {
         if (booster->task->data->classes)
-            boost_probabilities(booster->scores, booster->outputs, booster->rows, booster->probabilities);
+            boost_probabilities(booster->scores, booster->outputs, booster->rows, booster->probabilities,
+                                booster->spare);
         changing = booster->options[BOOST_COLUMNS] < 1;
         for (size_t output = 0; output < booster->outputs; output++) {
             size_t tree = model->rounds * booster->outputs + output;
@@ -157,10 +159,11 @@ static bool start_booster(Booster *booster, const FitTask *task, const BoostTabl
         .options = options,
         .rows = rows,
         .outputs = outputs,
-        .targets = ARENA_NEW(scratch, double, rows),
+        .targets = scaled_targets(task, model->exponent, scratch),
         .weights = unit_weights(task, scratch),
         .scores = ARENA_NEW(scratch, double, outputs *rows),
         .probabilities = ARENA_NEW(scratch, double, task->data->classes ? outputs *rows : 0),
+        .spare = ARENA_NEW(scratch, double, 2 * rows),
         .gradients = ARENA_NEW(scratch, float, rows),
         .curvatures = ARENA_NEW(scratch, float, rows),
         .columns = ARENA_NEW(scratch, uint32_t, model->column_count),
@@ -169,8 +172,7 @@ static bool start_booster(Booster *booster, const FitTask *task, const BoostTabl
         return fail_memory(error);
     for (uint32_t column = 0; column < model->column_count; column++)
         booster->columns[column] = column;
-    for (size_t i = 0; i < rows; i++)
-        booster->targets[i] = ldexp(task->data->target[task->rows.index[i]], -model->exponent);
+
     for (size_t output = 0; output < outputs; output++) {
         model->start[output] = starting_score(booster, output);
         for (size_t i = 0; i < rows; i++)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/vector.h"
+#include "family/linear/link.h"
 #include "family/trees/boost.h"
 
 enum { ROW_STRIDE = 64 }; /* blocks are padded to whole vectors */
@@ -48,17 +49,10 @@ static void add_tree(const BoostTree *tree, const uint8_t *bytes, size_t stride,
         scores[i] += tree->values[leaves[i]];
 }
 
-void boost_probabilities(const double *scores, size_t outputs, size_t rows, double *probabilities) {
-    for (size_t i = 0; i < rows; i++) {
-        double top = outputs == 1 ? 0 : -INFINITY;
-        for (size_t k = 0; k < outputs; k++)
-            top = MAX(top, scores[k * rows + i]);
-        double sum = outputs == 1 ? exp(-top) : 0;
-        for (size_t k = 0; k < outputs; k++)
-            sum += probabilities[k * rows + i] = exp(scores[k * rows + i] - top);
-        for (size_t k = 0; k < outputs; k++)
-            probabilities[k * rows + i] /= sum;
-    }
+void boost_probabilities(const double *scores, size_t outputs, size_t rows, double *probabilities,
+                         double *spare) {
+    memcpy(probabilities, scores, outputs * rows * sizeof *scores);
+    link_probabilities(matrix_of(probabilities, rows, outputs), spare);
 }
 
 bool boost_predict(const void *fitted, const Dataset *data, Rows rows, double *out, fl_error *error) {
@@ -67,6 +61,7 @@ bool boost_predict(const void *fitted, const Dataset *data, Rows rows, double *o
     g_auto(Arena) arena = {0};
     uint8_t *bytes = ARENA_ZEROED(&arena, uint8_t, model->column_count * stride);
     double *scores = ARENA_NEW(&arena, double, outputs *rows.count);
+    double *spare = ARENA_NEW(&arena, double, 2 * rows.count);
     if (arena.failed)
         return fail_memory(error);
     for (size_t index = 0; index < model->column_count; index++) {
@@ -80,9 +75,9 @@ bool boost_predict(const void *fitted, const Dataset *data, Rows rows, double *o
         for (; tree < model->rung_rounds[rung] * outputs; tree++)
             add_tree(&model->trees[tree], bytes, stride, rows.count, scores + tree % outputs * rows.count);
         if (data->classes)
-            boost_probabilities(scores, outputs, rows.count, out);
+            boost_probabilities(scores, outputs, rows.count, out, spare);
         else
-            restore_units(scores, rows.count, model->exponent, out);
+            scale_exactly(scores, rows.count, model->exponent, out);
     }
     return true;
 }

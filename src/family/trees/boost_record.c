@@ -41,7 +41,7 @@ void boost_save(const void *fitted, GVariantDict *record) {
 static double *load_reals(TapeReader *tape, size_t count, double magnitude, Arena *arena) {
     double *reals = ARENA_NEW(arena, double, count);
     for (size_t i = 0; reals && i < count; i++)
-        reals[i] = tape_get_real(tape, magnitude);
+        reals[i] = tape_get_real(tape, -magnitude, magnitude);
     return reals;
 }
 
@@ -64,7 +64,9 @@ static BoostTree load_tree(TapeReader *tape, size_t column_count, Arena *arena) 
 const void *boost_load(GVariant *record, const Dataset *data, Arena *arena) {
     g_auto(Arena) scratch = {0};
     TapeReader tape = tape_reader(record, &scratch);
-    Boost model = {.exponent = tape_get_exponent(&tape), .outputs = dataset_outputs(data), .rung_count = 1};
+    Boost model = {.exponent = tape_get_exponent(&tape, data->classes > 0),
+                   .outputs = dataset_outputs(data),
+                   .rung_count = 1};
     if (tape_get_count(&tape) != model.outputs)
         return NULL;
     model.start = load_reals(&tape, model.outputs, LARGEST_SCORE, arena);

@@ -1,7 +1,5 @@
 #include "family/trees/common.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/vector.h"
@@ -12,42 +10,10 @@ bool share_ranks(const Dataset *data, const Rows *parts G_GNUC_UNUSED, size_t pa
     return *shared != NULL;
 }
 
-int target_exponent(const FitTask *task) {
-    double largest = 0;
-    for (size_t i = 0; i < task->rows.count && !task->data->classes; i++)
-        largest = MAX(largest, fabs(task->data->target[task->rows.index[i]]));
-    int exponent = 0;
-    frexp(largest, &exponent);
-    return exponent;
-}
-
-VECTORISED void restore_units(const double *values, size_t count, int exponent, double *out) {
-    double half = ldexp(1, exponent / 2), rest = ldexp(1, exponent - exponent / 2); /* 2^1024 is no double */
-    for (size_t i = 0; i < count; i++)
-        out[i] = CLAMP(values[i] * half * rest, -DBL_MAX, DBL_MAX);
-}
-
-double *unit_weights(const FitTask *task, Arena *arena) {
-    size_t count = task->rows.count;
-    double *weights = ARENA_NEW(arena, double, count), largest = 0, sum = 0;
-    if (!weights)
-        return NULL;
-    for (size_t i = 0; i < count; i++)
-        largest = MAX(largest, task_weight(task, i));
-    for (size_t i = 0; i < count; i++) {
-        weights[i] =
-            MAX(task_weight(task, i) / largest, 1e-100); /* so that products of weights stay above 0 */
-        sum += weights[i];
-    }
-    for (size_t i = 0; i < count; i++)
-        weights[i] *= (double)count / sum;
-    return weights;
-}
-
 /* A key's place is the number of smaller keys. Quadratic, but mispredicted branches cost more at this size.
  */
 VECTORISED void sort_few(const int32_t *keys, size_t count, int32_t *sorted) {
-    int32_t places[FEW_KEYS];
+    int32_t places[BYTE_VALUES];
     for (size_t first = 0; first < count; first += LANES) {
         IntLanes own = *(const IntLanes *)(keys + first), smaller = {0};
         for (size_t other = 0; other < count; other++)

@@ -3,9 +3,9 @@
 #define FAMILY_TREES_COMMON_H
 
 #include "encode/bins.h"
-#include "family/family.h"
+#include "family/scaling.h"
 
-enum { LANES = 8, FEW_KEYS = 256 };
+enum { LANES = 8, BYTE_VALUES = 256 };
 
 typedef int32_t IntLanes __attribute__((vector_size(LANES * sizeof(int32_t)), aligned(4), may_alias));
 typedef float FloatLanes __attribute__((vector_size(LANES * sizeof(float))));
@@ -14,17 +14,7 @@ typedef float FloatLanes __attribute__((vector_size(LANES * sizeof(float))));
 bool share_ranks(const Dataset *data, const Rows *parts, size_t part_count, const Crew *crew, Arena *arena,
                  const void **shared, fl_error *error);
 
-/* Dividing the fitting rows' targets by 2 to this power brings them within 1. That is exact, and lets squares
- * neither overflow nor vanish. It is 0 for classes. */
-int target_exponent(const FitTask *task);
-
-/* Multiplies by 2^exponent, stopping at the largest finite number. `out` may be `values`. */
-void restore_units(const double *values, size_t count, int exponent, double *out);
-
-/* The task's weights, scaled to a mean of 1. NULL when memory runs out. */
-double *unit_weights(const FitTask *task, Arena *arena);
-
-/* Sorts at most FEW_KEYS distinct keys, none negative, without a branch on their values. `keys` must be
+/* Sorts at most BYTE_VALUES distinct keys, none negative, without a branch on their values. `keys` must be
  * readable up to the next multiple of LANES. */
 void sort_few(const int32_t *keys, size_t count, int32_t *sorted);
 

@@ -1,6 +1,5 @@
 #include "family/trees/tape.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/record.h"
@@ -81,12 +80,14 @@ uint32_t tape_get_count(TapeReader *tape) {
     return tape_get(tape, tape->left);
 }
 
-double tape_get_real(TapeReader *tape, double magnitude) {
+double tape_get_real(TapeReader *tape, double least, double most) {
     size_t place = tape_get(tape, tape->real_count);
-    tape->damaged = tape->damaged || !(fabs(tape->reals[place]) <= magnitude);
+    tape->damaged = tape->damaged || !(tape->reals[place] >= least && tape->reals[place] <= most);
     return tape->damaged ? 0 : tape->reals[place];
 }
 
-int tape_get_exponent(TapeReader *tape) {
-    return (int)tape_get(tape, 2 * EXPONENT_BIAS) - EXPONENT_BIAS;
+int tape_get_exponent(TapeReader *tape, bool must_be_zero) {
+    int exponent = (int)tape_get(tape, 2 * EXPONENT_BIAS) - EXPONENT_BIAS;
+    tape->damaged |= must_be_zero && exponent != 0;
+    return exponent;
 }

@@ -31,8 +31,8 @@ typedef struct {
 TapeReader tape_reader(GVariant *record, Arena *scratch);
 uint32_t tape_get(TapeReader *tape, size_t limit); /* under `limit` */
 uint32_t tape_get_count(TapeReader *tape);         /* of things still to be read, a byte or more each */
-double tape_get_real(TapeReader *tape, double magnitude); /* at most this large, and never NaN */
-int tape_get_exponent(TapeReader *tape);
+double tape_get_real(TapeReader *tape, double least, double most);
+int tape_get_exponent(TapeReader *tape, bool must_be_zero);
 
 static inline bool tape_was_whole(const TapeReader *tape) {
     return !tape->damaged && tape->left == 0;
