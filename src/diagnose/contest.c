@@ -121,7 +121,7 @@ static bool worth_extending(Study *study, const Ladder *ladder, const Score *lea
     const Score *best = ladder_best(ladder);
     if (!best || ladder->origin == ORIGIN_USER)
         return best != NULL;
-    if (best->validation <= negligible_loss(study))
+    if (best->validation <= negligible_loss(study) / 1000)
         return false;
     double gain = ladder_edge_gain(ladder);
     return best->validation - 6 * gain <= leader->validation && gain > 5e-4 * best->validation;
@@ -150,7 +150,7 @@ bool contest_run(Study *study, const char *stage, fl_error *error) {
             return false;
     }
     double negligible = negligible_loss(study);
-    if (!choose(&study->choice, lab, study->ladders, negligible / 10, error))
+    if (!choose(&study->choice, lab, study->ladders, negligible / 1000, error))
         return false;
     study->standard = (Standard){lab, study->choice.pick, negligible};
     return true;

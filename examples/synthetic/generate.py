@@ -1,0 +1,74 @@
+"""Write the synthetic example tables. No row describes a real house or a real food.
+
+Usage: python3 generate.py [FOLDER]
+"""
+
+import csv
+import math
+import random
+import sys
+from collections.abc import Iterator
+from datetime import date, timedelta
+from pathlib import Path
+
+Row = dict[str, object]
+
+PRICE_OF_A_SQUARE_METRE = {"centre": 3400, "harbour": 2900, "hills": 2500, "old town": 2700, "suburb": 1900}
+CONDITION_FACTOR = {"poor": 0.8, "fair": 0.95, "good": 1.05, "new": 1.2}
+REMARK_WORDS = ["bright", "quiet", "near", "school", "park", "needs", "paint", "view", "corner", "cellar", "shed"]
+LOG_ODDS_OF_EDIBLE = {"almond": -0.5, "earthy": 1.0, "foul": -4.0, "fruity": 2.5, "none": 0.5, "sour": -1.0}
+
+
+def houses(rng: random.Random, count: int) -> Iterator[Row]:
+    """Price is area times the district's rate, adjusted for age, condition and garden, with 8% noise."""
+    for number in range(1, count + 1):
+        district = rng.choice(list(PRICE_OF_A_SQUARE_METRE))
+        condition = rng.choice(list(CONDITION_FACTOR))
+        area = round(rng.lognormvariate(4.6, 0.35), 1)
+        built = rng.randint(1890, 2024)
+        garden = rng.random() < (0.2 if district == "centre" else 0.6)
+        charm = 1 + 0.25 * ((built - 1965) / 70) ** 2
+        price = PRICE_OF_A_SQUARE_METRE[district] * 100 * (area / 100) ** 0.85 * charm
+        price = price * CONDITION_FACTOR[condition] + 25000 * garden
+        yield {
+            "id": f"H{number:04}",
+            "listed": date(2025, 1, 1) + timedelta(rng.randrange(365)),
+            "district": district,
+            "area": area,
+            "rooms": max(1, round(area / 28 + rng.gauss(0, 0.7))),
+            "built": built if rng.random() > 0.04 else "",
+            "condition": condition if rng.random() > 0.06 else "",
+            "garden": "yes" if garden else "no",
+            "house number": rng.randint(1, 180),
+            "remarks": " ".join(rng.sample(REMARK_WORDS, 5)),
+            "price": int(round(price * rng.lognormvariate(0, 0.08), -2)),
+        }
+
+
+def smells(rng: random.Random, count: int) -> Iterator[Row]:
+    """A stronger smell is a surer sign either way, old finds spoil, and colour says nothing."""
+    for _ in range(count):
+        smell = rng.choice(list(LOG_ODDS_OF_EDIBLE))
+        strength = 0 if smell == "none" else rng.randint(1, 10)
+        days_old = round(rng.expovariate(1 / 3), 1)
+        log_odds = LOG_ODDS_OF_EDIBLE[smell] * (0.5 + strength / 6) + 1 - 0.4 * days_old
+        yield {
+            "smell": smell,
+            "strength": strength,
+            "days old": days_old,
+            "colour": rng.choice(["brown", "green", "red", "white"]),
+            "edible": "yes" if rng.random() < 1 / (1 + math.exp(-log_odds)) else "no",
+        }
+
+
+def write(path: Path, rows: list[Row]) -> None:
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
+    write(folder / "houses.csv", list(houses(random.Random(1), 1500)))
+    write(folder / "smells.csv", list(smells(random.Random(2), 800)))
