@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/matrix.h"
 #include "base/random.h"
 #include "base/record.h"
 #include "base/sort.h"
@@ -14,9 +15,7 @@
 static const ModelOption OPTIONS[] = {
     {"k", "how many of the nearest rows are averaged", NAN, 1, 1e9, true, -1, true}};
 
-static const double USUAL_KS[] = {2000, 1500, 1000, 700, 500, 300, 200, 150, 100, 70,
-                                  50,   30,   20,   15,  10,  7,   5,   3,   2,   1};
-static const double LARGEST_DEFAULT_K = 100;
+static const double USUAL_KS[] = {1000, 700, 500, 300, 200, 150, 100, 70, 50, 30, 20, 15, 10, 7, 5, 3, 2, 1};
 
 /* Past half of the rows, neighbours are hardly near. */
 static size_t ks_between(const FitSize *size, double least, double most, double *values) {
@@ -27,8 +26,9 @@ static size_t ks_between(const FitSize *size, double least, double most, double 
     return count;
 }
 
+/* With many rows the search outweighs the averaging, so a large k costs less now than in a second search. */
 static size_t knn_ladder(const FitSize *size, const Rung *base G_GNUC_UNUSED, double *values) {
-    return ks_between(size, 1, LARGEST_DEFAULT_K, values);
+    return ks_between(size, 1, MAX(100, 2 * sqrt((double)size->fit_rows)), values);
 }
 
 static size_t knn_extend(const FitSize *size, const Rung *edge, bool more_flexible, double *values) {
@@ -121,18 +121,15 @@ static bool average_targets(Knn *model, const FitTask *task, const uint32_t *poi
 /* Completes the model, and copies it to the arena. NULL when memory runs out. */
 static const Knn *add_rough_places(Knn *model, Arena *arena) {
     size_t width = model->design.width;
-    if (!(model->rough = ARENA_NEW(arena, float, model->count *(width + 1))))
+    model->rough = ARENA_NEW(arena, float, model->count *width);
+    model->lengths = ARENA_NEW(arena, float, model->count);
+    if (arena->failed)
         return NULL;
-    for (size_t point = 0; point < model->count; point++) {
-        const double *place = model->places + point * width;
-        float *rough = model->rough + point * (width + 1);
-        double squares = 0;
-        for (size_t column = 0; column < width; column++) {
-            rough[column] = (float)place[column];
-            squares += place[column] * place[column];
-        }
-        rough[width] = (float)squares;
-    }
+    for (size_t i = 0; i < model->count * width; i++)
+        model->rough[i] = (float)model->places[i];
+    for (size_t point = 0; point < model->count; point++)
+        model->lengths[point] =
+            (float)vector_dot(model->places + point * width, model->places + point * width, width);
     return arena_copy(arena, model, 1, sizeof *model);
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     Design design;
     size_t count, outputs;
     double *places; /* [point][design.width] */
-    float *rough;   /* the same in single precision, each followed by its squared length */
+    float *rough;   /* the same in single precision */
+    float *lengths; /* of `places`, squared */
     uint32_t *rows; /* by point, as are the next two */
     double *weights;
     double *means; /* [output][point], of the target divided by 2^exponent */
@@ -30,10 +31,10 @@ typedef struct {
     const double *place;
     double length; /* of `place`, squared */
     uint32_t *points;
-    float *products; /* for each, roughly its squared distance less `length` */
+    float *distances; /* squared, and rough */
     size_t count;
-    float bound;   /* the products of the nearest points seem to be within this */
-    double margin; /* products further apart than this are in the order of the true distances */
+    float bound;   /* the distances of the nearest points seem to be within this */
+    double margin; /* distances further apart than this are in the order of the true distances */
 } Shortlist;
 
 /* Room to make shortlists for `block` queries at a time. */
@@ -43,7 +44,7 @@ typedef struct {
     size_t block;
     double *places;
     Shortlist *lists;
-    float *factors, *products;
+    float *rough, *distances;
 } Shortlister;
 
 /* Test arena->failed afterwards. */

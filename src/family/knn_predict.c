@@ -29,7 +29,7 @@ static bool sort_roughly(const Search *search, fl_error *error) {
     const Shortlist *list = search->list;
     double scale = (double)MARGIN_STEPS / list->margin;
     for (size_t i = 0; i < list->count; i++)
-        search->keys[i] = (uint64_t)(int64_t)(MAX(list->products[i] + list->length, 0) * scale);
+        search->keys[i] = (uint64_t)(int64_t)(MAX(list->distances[i], 0) * scale);
     return sort_by_key(search->keys, list->points, list->count, error);
 }
 

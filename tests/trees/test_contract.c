@@ -16,9 +16,9 @@ typedef struct {
     double rungs[RUNGS];
 } Subject;
 
-static const Subject SUBJECTS[] = {{&tree_family, {1, 3, DEEPEST}},
+static const Subject SUBJECTS[] = {{&tree_family, {1, 3, INFINITY}},
                                    {&knn_family, {9, 4, 1}},
-                                   {&forest_family, {1, 3, DEEPEST}},
+                                   {&forest_family, {1, 3, INFINITY}},
                                    {&boost_family, {1, 3, 8}}};
 
 static const SampleShape SHAPES[] = {
@@ -281,7 +281,8 @@ static void check_ladder(Case *one) {
         double values[LADDER_STEP_RUNGS];
         for (size_t count = one->family->ladder(&size, &edge, values), steps = 0; count > 0; steps++) {
             for (size_t i = 0; i < count; i++) {
-                cr_assert(values[i] >= option->least && values[i] <= option->most &&
+                cr_assert(values[i] >= option->least &&
+                          (values[i] <= option->most || values[i] == option->fallback) &&
                           values[i] == floor(values[i]));
                 cr_assert(i == 0 || (values[i] - values[i - 1]) * option->flexibility > 0);
                 cr_assert(steps == 0 || (values[i] - edge.value[0]) * option->flexibility * direction > 0);

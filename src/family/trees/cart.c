@@ -8,8 +8,8 @@
 
 /* `tree` takes the first two. */
 static const ModelOption OPTIONS[] = {
-    [CART_DEPTH] = {"depth", "the most splits from root to leaf; 1000 is no limit", DEEPEST, 1, DEEPEST, true,
-                    +1, true},
+    [CART_DEPTH] = {"depth", "the most splits from root to leaf, or none", INFINITY, 1, DEEPEST, true, +1,
+                    true},
     [CART_LEAF] = {"leaf", "the fewest rows in a leaf", 1, 1, 1e9, true, -1, false},
     [FOREST_TREES] = {"trees", "how many trees are averaged", 100, 1, 10000, true, 0, true},
     [FOREST_COLUMNS] = {"columns", "the share of the columns that a split tries; 0 lets their number decide",
@@ -33,7 +33,7 @@ static Cart *start_model(const FitTask *task, bool forest, Arena *arena, fl_erro
     for (size_t rung = 0; rung < task->rung_count; rung++) {
         const double *option = task->rungs[rung].value;
         model->rungs[rung] =
-            (CartRung){(size_t)option[CART_DEPTH], forest ? (size_t)option[FOREST_TREES] : 1};
+            (CartRung){(size_t)MIN(option[CART_DEPTH], DEEPEST), forest ? (size_t)option[FOREST_TREES] : 1};
     }
     return model;
 }
@@ -95,7 +95,7 @@ static size_t depths_within_reach(const FitSize *size, const Rung *base, const d
     size_t kept = 0;
     for (; kept < count && depths[kept] <= 1.5 * balanced_depth((double)size->fit_rows, base); kept++)
         values[kept] = depths[kept];
-    values[kept] = DEEPEST;
+    values[kept] = INFINITY;
     return kept + 1;
 }
 

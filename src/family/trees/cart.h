@@ -7,7 +7,8 @@
 /* A single tree has only the first two. */
 enum { CART_DEPTH, CART_LEAF, FOREST_TREES, FOREST_COLUMNS };
 
-/* Stands for no limit. Only a tree that peels rows off one by one gets here, and that takes quadratic time.
+/* Where `depth=none` stops. Only a tree that peels rows off one by one gets here, and that takes quadratic
+ * time.
  */
 enum { DEEPEST = 1000 };
 
