@@ -1,3 +1,5 @@
+#include "base/fused.h"
+
 #include "base/exponential.h"
 
 #include <math.h>

@@ -3,7 +3,15 @@
 #include <cblas.h>
 #include <lapacke.h>
 
-#include "base/vector.h"
+#include "base/narrow.h"
+
+/* Past this many columns BLAS wins: it uses each copy often enough, and its copies suit the caches. */
+enum { NARROW = 128 };
+
+/* A single column is left to dgemv. */
+static bool is_narrow(Matrix matrix) {
+    return matrix.columns > 1 && matrix.columns <= NARROW;
+}
 
 /* BLAS refuses a stride of 0, even for an empty matrix. */
 static int stride_of(Matrix matrix) {
@@ -34,16 +42,25 @@ static void product(CBLAS_TRANSPOSE transpose, Matrix left, Matrix right, double
 }
 
 void matrix_multiply(Matrix left, Matrix right, Matrix out) {
-    product(CblasNoTrans, left, right, 0, out);
+    if (is_narrow(right) && left.columns <= 2 * NARROW && left.rows >= NARROW_LEAST_ROWS)
+        narrow_multiply(left, right, out);
+    else
+        product(CblasNoTrans, left, right, 0, out);
 }
 
 void matrix_add_cross(Matrix left, Matrix right, Matrix sum) {
-    product(CblasTrans, left, right, 1, sum);
+    if (is_narrow(right))
+        narrow_add_cross(left, right, false, sum);
+    else
+        product(CblasTrans, left, right, 1, sum);
 }
 
 void matrix_add_gram(Matrix matrix, Matrix sum) {
-    cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, (int)matrix.columns, (int)matrix.rows, 1,
-                matrix.values, stride_of(matrix), 1, sum.values, stride_of(sum));
+    if (is_narrow(matrix))
+        narrow_add_cross(matrix, matrix, true, sum);
+    else
+        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, (int)matrix.columns, (int)matrix.rows, 1,
+                    matrix.values, stride_of(matrix), 1, sum.values, stride_of(sum));
 }
 
 void matrix_kernel(Matrix matrix, Matrix out) {

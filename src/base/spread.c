@@ -3,12 +3,13 @@
 #include <float.h>
 #include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 
 #include "base/vector.h"
 
 enum { PIECE = 1024 }; /* values that stay in the first-level cache for three passes */
 
-VECTORISED static Spread extent_of(const double *values, const double *weights, size_t count) {
+G_ALWAYS_INLINE static inline Spread extent_of(const double *values, const double *weights, size_t count) {
     double least = INFINITY, most = -INFINITY, present = 0, missing = 0;
 #pragma omp simd reduction(min : least) reduction(max : most) reduction(+ : present, missing)
     for (size_t i = 0; i < count; i++) {
@@ -22,8 +23,8 @@ VECTORISED static Spread extent_of(const double *values, const double *weights, 
 }
 
 /* The weighted sum of (value * scale - origin), or of its square. */
-VECTORISED static double sum_around(const double *values, const double *weights, size_t count, double scale,
-                                    double origin, int squared) {
+G_ALWAYS_INLINE static inline double sum_around(const double *values, const double *weights, size_t count,
+                                                double scale, double origin, bool squared) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < count; i++) {
@@ -34,7 +35,7 @@ VECTORISED static double sum_around(const double *values, const double *weights,
     return sum;
 }
 
-Spread spread_of(const double *values, const double *weights, size_t count) {
+G_ALWAYS_INLINE static inline Spread measure(const double *values, const double *weights, size_t count) {
     Spread spread = extent_of(values, weights, count);
     if (spread.weight == 0)
         return (Spread){.missing_weight = spread.missing_weight};
@@ -44,10 +45,15 @@ Spread spread_of(const double *values, const double *weights, size_t count) {
     /* A power of two brings the values near 1 without rounding, so that their squares stay in range. */
     double scale = ldexp(1, -MAX(ilogb(fmax(-spread.least, spread.most)), DBL_MIN_EXP));
     double origin = spread.least * scale;
-    double mean = origin + sum_around(values, weights, count, scale, origin, 0) / spread.weight;
+    double mean = origin + sum_around(values, weights, count, scale, origin, false) / spread.weight;
     spread.mean = mean / scale;
-    spread.deviation = sqrt(sum_around(values, weights, count, scale, mean, 1) / spread.weight) / scale;
+    spread.deviation = sqrt(sum_around(values, weights, count, scale, mean, true) / spread.weight) / scale;
     return spread;
+}
+
+/* The loops are not vectorised with a test for weights inside, so each case gets its own copy. */
+VECTORISED Spread spread_of(const double *values, const double *weights, size_t count) {
+    return weights ? measure(values, weights, count) : measure(values, NULL, count);
 }
 
 Spread spread_of_rows(const double *values, Rows rows, const double *weights) {

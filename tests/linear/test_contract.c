@@ -178,10 +178,13 @@ Test(linear, sharing_changes_nothing_and_held_out_rows_teach_nothing) {
 }
 
 static void check_units(const Ladder *ladder, Dataset *data, Arena *arena) {
+    ((double *)data->weights)[0] = 0.5; /* so that the weights are not taken for counts */
     const double *before = fit_and_predict(ladder, data, data, arena), unit = data->classes ? 1 : 1e-200;
+    double weight_unit = data->classes == 2 ? 1e300 : 1e-300;
     for (size_t row = 0; row < data->rows; row++) {
         cells_of(data, 0)[row] *= 1e300;
         cells_of(data, 1)[row] *= 1e-300;
+        ((double *)data->weights)[row] *= weight_unit;
         ((double *)data->target)[row] *= unit;
     }
     Ladder scaled = *ladder;

@@ -75,6 +75,26 @@ Test(penalised, reaches_the_minimum_on_a_wide_table) {
         (SampleShape){.rows = 30, .numbers = 10, .categories = 12, .missing = 0.05, .weighted = true});
 }
 
+/* Small steps let bounds stand in for most columns' gradients, and the last one has no penalty at all. */
+Test(penalised, a_fine_ladder_on_a_wide_table_misses_no_column) {
+    g_auto(Arena) arena = {0};
+    Dataset data = sample_dataset((SampleShape){.rows = 40, .numbers = 400, .weighted = true}, &arena);
+    double lambdas[80] = {0};
+    for (size_t rung = 0; rung < 79; rung++)
+        lambdas[rung] = 2 * pow(0.93, (double)rung);
+    cr_assert_lt(worst_violation(&lasso_family, &data, 1, lambdas, 80, &arena), 1e-9);
+}
+
+Test(penalised, refuses_more_columns_than_it_can_hold) {
+    g_auto(Arena) arena = {0};
+    Dataset data = sample_dataset((SampleShape){.rows = 300, .numbers = 200, .classes = 1000}, &arena);
+    FitTask task = ladder_task(&ridge_family, &data, data.rows, (double[]){1}, 1, &arena);
+    Unsettled unsettled = {0};
+    cr_assert_not_null(ridge_family.fit(&task, &arena, &unsettled, &(fl_error){0}));
+    cr_assert_str_eq(unsettled.reason,
+                     "it would work on 201 columns at once, and the limit for this target is 183");
+}
+
 Test(penalised, the_lasso_is_exact_on_copies_and_near_copies_of_a_column) {
     g_auto(Arena) arena = {0};
     Dataset data = sample_dataset((SampleShape){.rows = 120, .numbers = 30}, &arena);

@@ -121,6 +121,23 @@ Test(poly, separable_classes_get_confident_but_finite_odds) {
     }
 }
 
+static size_t default_degrees(const Dataset *data, Arena *arena) {
+    double values[LADDER_STEP_RUNGS];
+    return poly_family.ladder(&(FitSize){data, sample_rows(0, data->rows, arena), data->rows, 0}, NULL,
+                              values);
+}
+
+Test(poly, the_default_ladder_stops_where_degrees_add_nothing) {
+    g_auto(Arena) arena = {0};
+    Dataset data = sample_dataset((SampleShape){.rows = 200, .numbers = 1}, &arena);
+    cr_assert_eq(default_degrees(&data, &arena), 12);
+    for (size_t distinct = 2; distinct <= 5; distinct++) {
+        for (size_t row = 0; row < data.rows; row++)
+            cells_of(&data, 0)[row] = (double)(row % distinct);
+        cr_assert_eq(default_degrees(&data, &arena), distinct - 1);
+    }
+}
+
 Test(poly, refuses_too_many_terms) {
     g_auto(Arena) arena = {0};
     Dataset data = sample_dataset((SampleShape){.rows = 2100, .numbers = 10}, &arena);

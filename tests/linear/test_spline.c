@@ -74,7 +74,7 @@ Test(spline, without_a_penalty_passes_through_the_means) {
  * the roots of cos(r) cosh(r) = 1. */
 Test(spline, bends_are_those_of_a_free_beam) {
     g_auto(Arena) arena = {0};
-    Dataset data = sample_dataset((SampleShape){.rows = 2001, .numbers = 1}, &arena);
+    Dataset data = sample_dataset((SampleShape){.rows = 1981, .numbers = 1}, &arena);
     for (size_t row = 0; row < data.rows; row++)
         cells_of(&data, 0)[row] = (double)row;
     FitTask task = ladder_task(&spline_family, &data, data.rows, (double[]){1}, 1, &arena);

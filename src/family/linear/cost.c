@@ -6,8 +6,8 @@
 
 /* Nanoseconds for a multiplication and an addition: in a large matrix product; in a factorisation; and when
  * each number is fetched for that one use. */
-static const double PRODUCT = 0.06, FACTORING = 0.12, STREAMING = 0.25;
-static const double FIXED = 10e3;
+static const double PRODUCT = 0.05, FACTORING = 0.12, STREAMING = 0.17;
+static const double FIXED = 15e3;
 
 Shape plain_shape(const FitSize *size) {
     DesignSize design = design_size(size->data, size->rows);
@@ -24,18 +24,18 @@ Shape with_dense(Shape shape, double dense) {
 double pass_cost(Shape shape) {
     double products = 2 * shape.dense * (STREAMING + PRODUCT * shape.outputs);
     double solving = shape.width * (40 + STREAMING * shape.width);
-    return shape.rows * (products + shape.outputs * (5 + 1.5 * shape.groups)) + shape.outputs * solving;
+    return shape.rows * (products + shape.outputs * (4 + 1.5 * shape.groups)) + shape.outputs * solving;
 }
 
 double hessian_cost(Shape shape) {
-    double dense = shape.dense * (1 + PRODUCT * shape.dense / 2);
+    double dense = shape.dense * (0.4 + PRODUCT * shape.dense / 2);
     double sparse = shape.groups * (3 + STREAMING * shape.dense + 0.4 * shape.groups);
     double factoring = shape.width * shape.width * (3 + FACTORING * shape.width / 6);
     return shape.outputs * (shape.rows * (dense + sparse) + factoring);
 }
 
 double handling_cost(const FitSize *size, Shape shape, size_t rung_count) {
-    double encoding = 2 * shape.dense + 4 * shape.groups;
+    double encoding = shape.dense + 4 * shape.groups;
     double scoring = PRODUCT * shape.dense + 0.6 * shape.groups + (size->data->classes ? 3 : 1);
     return FIXED + 2 * shape.rows * encoding +
            (double)size->scored_rows * (encoding + (double)rung_count * shape.outputs * scoring);
@@ -46,7 +46,7 @@ static double kernel_cost(Shape shape) {
 }
 
 static double logistic_cost(Shape shape, size_t rung_count) {
-    double rungs = (double)rung_count, passes = shape.outputs > 1 ? 15 + 10 * rungs : 6 + 3 * rungs;
+    double rungs = (double)rung_count, passes = shape.outputs > 1 ? 15 + 7 * rungs : 6 + 3 * rungs;
     return passes * pass_cost(shape) + (3 + rungs / 4) * hessian_cost(shape);
 }
 

@@ -1,4 +1,6 @@
 /* Evaluating, saving and loading the curves of an additive model. */
+#include "base/fused.h"
+
 #include "family/linear/curves.h"
 
 #include "base/record.h"

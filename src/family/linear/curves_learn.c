@@ -15,6 +15,10 @@ static const double LEAST_GAP = 1e-7;
  * lone far value can make one look almost straight, and it would then escape the penalty. */
 static const double LEAST_ROUGHNESS = 50;
 
+/* A gap of more typical ones than this is penalised as if shrunk to it. Else a code such as 9999 would let
+ * the curve swing wildly, and for nothing, where there are no rows. */
+static const double WIDEST_GAP = 10;
+
 typedef struct {
     FitTask sample;
     double *values, *weights, *distinct, *evaluated;
@@ -74,17 +78,25 @@ static void write_cardinal(Workshop *shop, const double *knots, size_t count, si
     }
 }
 
-/* The integral of the squared second derivative, with each gap between knots stretched to the same length. A
- * skewed number may then bend fast where its values are dense, and a long tail gets no more freedom than
- * that. */
+static double median_gap(const double *knots, size_t count) {
+    double gaps[MOST_KNOTS];
+    for (size_t knot = 0; knot + 1 < count; knot++)
+        gaps[knot] = knots[knot + 1] - knots[knot];
+    sort_doubles(gaps, count - 1);
+    return gaps[(count - 2) / 2];
+}
+
+/* The integral of the squared second derivative, in units in which typical gaps between knots sum to 1. */
 static void find_roughness(Workshop *shop, const double *knots, size_t count) {
     Matrix roots = matrix_of(shop->work, count - 1, count);
     memset(shop->modes, 0, count * count * sizeof(double));
-    double stretch = pow((double)count - 1, 1.5);
+    double typical = median_gap(knots, count);
     /* Over a gap, the integral is the square of the mean curvature plus a twelfth of that of its change. */
     for (size_t part = 0; part < 2; part++) {
         for (size_t knot = 0; knot + 1 < count; knot++) {
-            double gap = knots[knot + 1] - knots[knot], scale = stretch * gap * gap;
+            double gap = knots[knot + 1] - knots[knot],
+                   span = (double)(count - 1) * fmax(typical, gap / WIDEST_GAP);
+            double scale = sqrt(gap * span) * span;
             for (size_t spline = 0; spline < count; spline++) {
                 const double *ends = shop->curvatures + spline * count + knot;
                 matrix_column(roots, spline)[knot] =

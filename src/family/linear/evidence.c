@@ -14,8 +14,10 @@ enum { MOST_COLUMNS = 700, UPDATES = 15, CLASS_FITS = 3, CLASS_UPDATES = 4 };
  * strongest leaves a little, so that a weaker ridge can bring any column back. */
 static const double FIRST_STRENGTH = 0.03, WEAKEST = 1e-7, STRONGEST = 100;
 
-/* Plain evidence keeps a third of the useless columns. Counting the noise as this much larger keeps fewer. */
-static const double CAUTION = 1.5;
+/* Plain evidence keeps a third of the useless columns. So a run's first degree of freedom is charged extra,
+ * by this times the logarithm of the number of runs, as the best of many useless ones looks better by about
+ * that log. */
+static const double CAUTION = 1.0 / 3;
 
 static const double SETTLED_CHANGE = 0.02; /* in any run's degrees of freedom */
 static const double ROUGH_TOLERANCE = 1e-4;
@@ -104,11 +106,12 @@ static bool improve(const Evidence *evidence, size_t updates) {
     for (double change = INFINITY; updates-- > 0 && change > SETTLED_CHANGE && solve_penalised(evidence);) {
         if (!problem_continue(evidence->problem))
             return false;
-        double noise = CAUTION * noise_level(evidence);
+        double noise = noise_level(evidence), extra = CAUTION * log((double)evidence->runs->count);
         change = 0;
         for (size_t run = 0; run < evidence->runs->count; run++) {
             double freedom = run_freedom(evidence, run);
-            double strength = evidence->strengths[run] * noise * freedom / run_size(evidence, run);
+            double charge = noise * (freedom + extra * fmin(freedom, 1));
+            double strength = evidence->strengths[run] * charge / run_size(evidence, run);
             evidence->strengths[run] = CLAMP(strength, WEAKEST, STRONGEST);
             change = fmax(change, fabs(freedom - evidence->freedoms[run]));
             evidence->freedoms[run] = freedom;

@@ -9,7 +9,7 @@
 #include "family/registry.h"
 
 enum { LAMBDA, MIX };
-enum { RUNGS = 20, EXTRA_RUNGS = 6, SAMPLED_ROWS = 4096 };
+enum { RUNGS = 20, EXTRA_RUNGS = 6 };
 
 static const ModelOption OPTIONS[] = {
     [LAMBDA] = {"lambda", "the penalty on the coefficients' sizes; larger is simpler", NAN, 0, DBL_MAX, false,
@@ -54,16 +54,8 @@ static double steepest_gradient(Problem *problem) {
 
 /* About the least penalty that leaves no column in the model; 1 where any penalty does. */
 static double ladder_top(const FitSize *size, double mix) {
-    g_auto(Arena) arena = {0};
     g_auto(Problem) problem = {0};
-    FitTask task = task_sample(&(FitTask){.data = size->data, .rows = size->rows}, SAMPLED_ROWS, &arena);
-    double *weights = size->data->weights ? ARENA_NEW(&arena, double, task.rows.count) : NULL;
-    for (size_t i = 0; weights && !arena.failed && i < task.rows.count; i++)
-        weights[i] = size->data->weights[task.rows.index[i]];
-    task.weights = weights;
-    fl_error error;
-    double steepest =
-        !arena.failed && problem_start(&problem, &task, &arena, &error) ? steepest_gradient(&problem) : 0;
+    double steepest = problem_glance(&problem, size) ? steepest_gradient(&problem) : 0;
     return steepest > 0 ? CLAMP(steepest / fmax(mix, LEAST_MIX), DBL_MIN / GREATEST_DEPTH, DBL_MAX / 10) : 1;
 }
 

@@ -8,7 +8,7 @@
 /* Only classes that a model separates, under almost no penalty, get near the first limit. */
 enum { MOST_STEPS = 300, MOST_HALVINGS = 30, NEWTON_STEPS = 2 };
 
-static const double BINARY_TOLERANCE = 1e-9, MULTINOMIAL_TOLERANCE = 1e-7;
+static const double BINARY_TOLERANCE = 1e-8, MULTINOMIAL_TOLERANCE = 1e-7;
 static const double SMALL_LOSS = 1e-2;     /* below it, the tolerance shrinks no further */
 static const double FAINTEST_RIDGE = 1e-9; /* gives separable classes a minimum */
 static const double ENOUGH_DESCENT = 1e-4; /* Armijo's share of the promised gain */
@@ -102,8 +102,8 @@ static bool blocks_are_stale(const Logistic *logistic) {
     const Block *block = &likelihood->batches.items[0].block;
     Shape shape = {(double)likelihood->rows, (double)block->dense.columns, (double)block->groups,
                    (double)likelihood->width, (double)likelihood->outputs};
-    /* New blocks are the whole Hessian for two classes; for more they save fewer passes. */
-    double worth = hessian_cost(shape) / pass_cost(shape) * (likelihood->outputs == 1 ? 1 : 4);
+    /* New blocks save only some of the passes, so they wait until twice their cost has gone. */
+    double worth = 2 * hessian_cost(shape) / pass_cost(shape);
     return then == 0 || now > then * MOST_DRIFT || then > now * MOST_DRIFT || logistic->wasted_passes > worth;
 }
 

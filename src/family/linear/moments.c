@@ -1,3 +1,5 @@
+#include "base/fused.h"
+
 #include "family/linear/moments.h"
 
 #include <math.h>
@@ -6,14 +8,24 @@
 #include "family/linear/block.h"
 
 /* Merging costs the square of the columns a block, so blocks are longer here than elsewhere. */
-enum { BLOCK_ROWS = 1032, MOST_COLUMNS = 1024 };
+enum { BLOCK_ROWS = 520, MOST_COLUMNS = 1024 };
+
+/* A job takes the same slice of every part, in step. Parts interleave, so each cache line is then fetched
+ * once. */
+enum { MOST_SLICES = 8, LEAST_SLICE_ROWS = 256 };
+
+typedef struct {
+    size_t slice_count;
+    Moments *slices; /* [part][slice]; without `spreads` where a number is missing */
+} Shared;
 
 typedef struct {
     const Dataset *data;
-    const Rows *rows;
+    const Rows *parts;
+    size_t part_count;
     const double **columns;
     size_t column_count;
-    Moments *parts; /* without `spreads` where a number is missing */
+    Shared *shared;
 } Sharing;
 
 static Moments moments_new(size_t columns, Arena *arena) {
@@ -71,26 +83,45 @@ static bool measure_block(const Sharing *sharing, Rows rows, double *spare, Mome
     return true;
 }
 
-static bool measure_part(void *context, size_t part, Worker *worker, fl_error *error) {
+/* Empty past the end of the slice. */
+static Rows block_of_slice(Rows part, size_t slice, size_t slice_count, size_t block) {
+    size_t end = part.count * (slice + 1) / slice_count;
+    size_t start = MIN(part.count * slice / slice_count + block * BLOCK_ROWS, end);
+    return (Rows){part.index + start, MIN((size_t)BLOCK_ROWS, end - start)};
+}
+
+static bool measure_slice(void *context, size_t slice, Worker *worker, fl_error *error) {
     const Sharing *sharing = context;
-    Rows rows = sharing->rows[part];
+    size_t slice_count = sharing->shared->slice_count;
     g_auto(Arena) scratch = {0};
-    double *spare =
-        ARENA_NEW(&scratch, double, MIN((size_t)BLOCK_ROWS, rows.count) * (sharing->column_count + 1));
-    Moments block = moments_new(sharing->column_count, &scratch);
+    double *spare = ARENA_NEW(&scratch, double, BLOCK_ROWS *(sharing->column_count + 1));
+    Moments measured = moments_new(sharing->column_count, &scratch);
     if (scratch.failed)
         return fail_memory(error);
-    for (size_t start = 0; start < rows.count; start += BLOCK_ROWS) {
-        if (!worker_continue(worker, error))
-            return false;
-        Rows some = {rows.index + start, MIN((size_t)BLOCK_ROWS, rows.count - start)};
-        if (!measure_block(sharing, some, spare, &block)) {
-            sharing->parts[part].spreads = NULL;
-            break;
+    for (size_t block = 0, busy = 1; busy; block++) {
+        busy = 0;
+        for (size_t part = 0; part < sharing->part_count; part++) {
+            Moments *moments = &sharing->shared->slices[part * slice_count + slice];
+            Rows rows = block_of_slice(sharing->parts[part], slice, slice_count, block);
+            if (rows.count == 0 || !moments->spreads)
+                continue;
+            if (!worker_continue(worker, error))
+                return false;
+            if (measure_block(sharing, rows, spare, &measured))
+                moments_merge(moments, &measured);
+            else
+                moments->spreads = NULL;
+            busy++;
         }
-        moments_merge(&sharing->parts[part], &block);
     }
     return true;
+}
+
+static Shared *shared_new(size_t part_count, size_t slice_count, size_t columns, Arena *arena) {
+    Shared shared = {slice_count, ARENA_NEW(arena, Moments, part_count * slice_count)};
+    for (size_t i = 0; shared.slices && i < part_count * slice_count; i++)
+        shared.slices[i] = moments_new(columns, arena);
+    return arena_copy(arena, &shared, 1, sizeof shared);
 }
 
 bool moments_share(const Dataset *data, const Rows *parts, size_t part_count, const Crew *crew, Arena *arena,
@@ -107,26 +138,27 @@ bool moments_share(const Dataset *data, const Rows *parts, size_t part_count, co
     if (data->classes || count == 0 || count == MOST_COLUMNS || rows <= count * part_count)
         return true;
     columns[count++] = data->target;
-    Sharing sharing = {data, parts, columns, count, ARENA_NEW(arena, Moments, part_count)};
-    for (size_t part = 0; sharing.parts && part < part_count; part++)
-        sharing.parts[part] = moments_new(count, arena);
+    size_t slice_count = rows / part_count / MAX(count, (size_t)LEAST_SLICE_ROWS);
+    slice_count = CLAMP(slice_count, 1, (size_t)MOST_SLICES);
+    Sharing sharing = {data,    parts, part_count,
+                       columns, count, shared_new(part_count, slice_count, count, arena)};
     if (arena->failed)
         return fail_memory(error);
-    *shared = sharing.parts;
-    return parallel_for(crew, part_count, measure_part, &sharing, error);
+    *shared = sharing.shared;
+    return parallel_for(crew, slice_count, measure_slice, &sharing, error);
 }
 
 Moments moments_of_task(const FitTask *task, Arena *arena) {
-    const Moments *parts = task->shared;
-    if (!parts || !task->parts)
+    const Shared *shared = task->shared;
+    if (!shared || !task->parts)
         return (Moments){0};
-    Moments merged = moments_new(parts[0].correlations.columns, arena);
-    for (size_t part = 0; part < MOST_PARTS; part++) {
-        if (!(task->parts >> part & 1))
+    Moments merged = moments_new(shared->slices[0].correlations.columns, arena);
+    for (size_t i = 0; i < MOST_PARTS * shared->slice_count; i++) {
+        if (!(task->parts >> (i / shared->slice_count) & 1))
             continue;
-        if (arena->failed || !parts[part].spreads)
+        if (arena->failed || !shared->slices[i].spreads)
             return (Moments){0};
-        moments_merge(&merged, &parts[part]);
+        moments_merge(&merged, &shared->slices[i]);
     }
     return merged;
 }

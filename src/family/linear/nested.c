@@ -83,7 +83,8 @@ bool nested_factorise(Problem *problem, const uint32_t *order, size_t count, Nes
     lapack_int *indices = ARENA_NEW(scratch, lapack_int, count);
     if (!problem_sum(problem) || !factorise_gram(problem, nested))
         return false;
-    if (is_well_conditioned(nested, problem->gram, indices))
+    /* For classes the factor only tells which columns to keep. */
+    if (problem->task->data->classes || is_well_conditioned(nested, problem->gram, indices))
         return true;
     for (uint32_t position = 0; position < width; position++)
         places[order[position]] = position;

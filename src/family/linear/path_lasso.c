@@ -1,6 +1,7 @@
 /* The lasso and the elastic net, each penalty starting from the one before. A wide table is solved on a
  * growing set of chosen columns, and every column is checked against the conditions for a minimum after each
  * solve. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -55,24 +56,48 @@ typedef struct {
     size_t chosen, solved; /* `values` has `solved` entries an output */
     uint32_t *origins;     /* of each column in the basis */
     double *values;
-    Matrix residuals;  /* [output][row], weighted */
-    double *gradients; /* [output][column] */
-    double *pulls;     /* the largest gradient of each column that is not chosen */
+    Matrix residuals; /* [output][row], weighted */
+    double *earlier;  /* the residuals before */
+    double *pulls;    /* the largest gradient of each column not chosen; if small, only a bound on it */
     double *spare;
     Quadratic quadratic; /* for numbers */
 } Screen;
 
-static void measure_pulls(Screen *screen) {
-    Matrix dense = screen->all.block.dense;
-    size_t rest = dense.columns - screen->chosen, outputs = screen->residuals.columns;
-    Matrix gradients =
-        matrix_of(memset(screen->gradients, 0, rest * outputs * sizeof(double)), rest, outputs);
-    matrix_add_cross(matrix_part(dense, 0, screen->chosen, dense.rows, rest), screen->residuals, gradients);
-    for (size_t i = 0; i < rest; i++) {
-        double largest = 0;
-        for (size_t output = 0; output < outputs; output++)
-            largest = MAX(largest, fabs(matrix_column(gradients, output)[i]));
-        screen->pulls[screen->chosen + i] = largest / (double)dense.rows;
+/* The residuals mostly shrink from one solve to the next. Returns by what factor, and sets `drift` to the
+ * most that the rest of their change can add to the pull of a standardised column. */
+static double compare_residuals(Screen *screen, double *drift) {
+    size_t rows = screen->residuals.rows, size = rows * screen->residuals.columns;
+    double before = vector_dot(screen->earlier, screen->earlier, size), largest = 0;
+    double factor =
+        before > 0 ? fabs(vector_dot(screen->earlier, screen->residuals.values, size)) / before : 0;
+    vector_scale(screen->earlier, -factor, size);
+    vector_add(screen->earlier, 1, screen->residuals.values, size);
+    for (const double *change = screen->earlier; change < screen->earlier + size; change += rows) {
+        double squares = 0;
+        for (size_t row = 0; row < rows; row++)
+            squares += change[row] * change[row] / fmax(screen->all.weights[row], DBL_MIN);
+        largest = fmax(largest, squares);
+    }
+    memcpy(screen->earlier, screen->residuals.values, size * sizeof(double));
+    *drift = sqrt(largest / (double)rows);
+    return factor;
+}
+
+/* Reading the columns is what a wide lasso costs, so one is read only if its bound passes the threshold. */
+static void measure_pulls(Screen *screen, double threshold) {
+    Matrix dense = screen->all.block.dense, residuals = screen->residuals;
+    double drift = 0, factor = compare_residuals(screen, &drift);
+    for (size_t column = screen->chosen; column < dense.columns; column++) {
+        double *pull = &screen->pulls[column];
+        *pull = *pull * factor + drift;
+        if (*pull <= threshold)
+            continue;
+        *pull = 0;
+        for (size_t output = 0; output < residuals.columns; output++) {
+            double sum =
+                vector_dot(matrix_column(dense, column), matrix_column(residuals, output), dense.rows);
+            *pull = MAX(*pull, fabs(sum) / (double)dense.rows);
+        }
     }
 }
 
@@ -181,7 +206,8 @@ static bool solve_chosen(Screen *screen, size_t rung) {
         !(problem->task->data->classes ? solve_classes : solve_numbers)(screen, rung))
         return false;
     screen->solved = screen->chosen;
-    measure_pulls(screen);
+    size_t next = MIN(rung + 1, screen->path->model->rung_count - 1);
+    measure_pulls(screen, NEAR_ENTRY * screen->path->lasso[next]);
     return true;
 }
 
@@ -196,7 +222,7 @@ static bool solve_rungs(Screen *screen) {
                 return true;
             if (!solve_chosen(screen, rung))
                 return false;
-        } while (list_pulls_above(screen, path->lasso[rung]) > 0);
+        } while (list_pulls_above(screen, path->lasso[rung] + LEAST_EXCESS) > 0);
         Matrix values = model_rung(path->model, rung);
         for (size_t output = 0; output < values.columns; output++)
             for (size_t i = 0; i < screen->chosen; i++)
@@ -216,8 +242,8 @@ bool path_wide_lasso(const Path *path) {
                      .origins = ARENA_NEW(scratch, uint32_t, width),
                      .values = ARENA_ZEROED(scratch, double, width *outputs),
                      .residuals = matrix_of(ARENA_ZEROED(scratch, double, rows *outputs), rows, outputs),
-                     .gradients = ARENA_NEW(scratch, double, width *outputs),
-                     .pulls = ARENA_NEW(scratch, double, width),
+                     .earlier = ARENA_ZEROED(scratch, double, rows *outputs),
+                     .pulls = ARENA_ZEROED(scratch, double, width),
                      .spare = ARENA_NEW(scratch, double, width)};
     double *centres = NULL;
     if (!problem_dense(path->problem, path->units, &screen.all, &centres))

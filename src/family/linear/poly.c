@@ -1,14 +1,8 @@
-/* Polynomials of every degree from one factorisation; logistic for classes. */
+/* A polynomial in the numbers, with every term up to a total degree and no penalty. */
 #include <math.h>
-#include <string.h>
 
-#include "base/random.h"
-#include "base/sort.h"
-#include "base/text.h"
 #include "family/linear/cost.h"
-#include "family/linear/logistic.h"
-#include "family/linear/nested.h"
-#include "family/linear/terms.h"
+#include "family/linear/poly_fit.h"
 #include "family/registry.h"
 
 enum { DEFAULT_DEGREES = 12, EXTRA_DEGREES = 4, HIGHEST_EXTENSION = 24 };
@@ -17,12 +11,9 @@ static const ModelOption OPTIONS[] = {
     {"degree", "the highest total power of a term", NAN, 0, MOST_DEGREE, true, +1, true},
 };
 
-/* Too faint to move a fit that has a minimum by more than its fifth digit. It gives separable classes one. */
-static const double FAINT_RIDGE = 1e-7;
-
 /* Default ladders stop at this many terms, and at this cost a row of a fit; extensions go four times as far.
  */
-static const double DEFAULT_TERMS = 300, DEFAULT_COST = 12e3;
+static const double DEFAULT_TERMS = 300, DEFAULT_COST = 10e3;
 
 static Shape shape_at(const FitSize *size, size_t degree) {
     Shape shape = plain_shape(size);
@@ -30,20 +21,26 @@ static Shape shape_at(const FitSize *size, size_t degree) {
 }
 
 static double solving_cost(const FitSize *size, Shape shape) {
-    if (shape.width > fmin(shape.rows, MOST_TERMS))
-        return 0;
-    return size->data->classes ? 8 * hessian_cost(shape) + (shape.outputs > 1 ? 80 : 14) * pass_cost(shape)
+
+    return size->data->classes ? 6 * hessian_cost(shape) + (shape.outputs > 1 ? 60 : 14) * pass_cost(shape)
                                : hessian_cost(shape);
 }
 
-/* Degrees from `first` on, while each adds terms, has two rows a term, and is cheap. */
+/* Degrees from `first` on, while each adds terms, has two rows and a distinct input a term, and is cheap. */
 static size_t plausible_degrees(const FitSize *size, size_t first, size_t last, double reach,
                                 double *values) {
+    g_auto(Problem) problem = {0};
+    Terms terms;
+    if (!problem_glance(&problem, size) || !terms_survey(&problem, &terms, &problem.scratch))
+        return 0;
+    double most = fmin((double)size->fit_rows / 2, (double)poly_distinct_inputs(&problem, MOST_TERMS));
     size_t count = 0;
     for (size_t degree = first; degree <= last; degree++) {
-        Shape shape = shape_at(size, degree);
-        if (shape.dense == 1 || shape.width > shape.rows / 2 || shape.dense > reach * DEFAULT_TERMS ||
-            shape.width > MOST_TERMS || solving_cost(size, shape) > reach * DEFAULT_COST * shape.rows)
+        double needed = poly_term_count(&problem, &terms, degree);
+        Shape shape = with_dense(plain_shape(size), terms_up_to(&terms, degree));
+        if (needed > most || needed == poly_term_count(&problem, &terms, degree - 1) ||
+            shape.dense > reach * DEFAULT_TERMS ||
+            solving_cost(size, shape) > reach * DEFAULT_COST * shape.rows)
             break;
         values[count++] = (double)degree;
     }
@@ -65,166 +62,13 @@ static double poly_cost(const FitSize *size, const Rung *rungs, size_t rung_coun
     double solving = 0;
     for (size_t rung = 0; rung < rung_count; rung++) {
         Shape shape = shape_at(size, (size_t)rungs[rung].value[0]);
+        if (shape.width - shape.groups > fmin(shape.rows, MOST_TERMS))
+            break;
         double cost = solving_cost(size, shape);
-        top = cost > 0 ? shape : top;
+        top = shape;
         solving = size->data->classes ? solving + cost : fmax(solving, cost);
     }
     return solving + handling_cost(size, top, rung_count);
-}
-
-/* One level of each category is the reference, which the intercept stands for. */
-static bool is_reference(const Problem *problem, const DesignGroup *group, size_t position) {
-    return position == 0 && problem->task->data->features[group->feature].levels;
-}
-
-static size_t indicator_terms(const Problem *problem) {
-    const Design *design = &problem->basis.design;
-    size_t count = design->width - design->numbers;
-    for (size_t group = 0; group < design->group_count; group++)
-        count -= is_reference(problem, &design->groups[group], 0);
-    return count;
-}
-
-static double term_count(const Problem *problem, const Terms *terms, size_t degree) {
-    return degree ? terms_up_to(terms, degree) + (double)indicator_terms(problem) : 1;
-}
-
-/* Stops counting at `enough`. */
-static size_t distinct_inputs(const Problem *problem, size_t enough) {
-    const FitTask *task = problem->task;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < task->rows.count && g_hash_table_size(seen) < enough; i++) {
-        uint64_t key = 0;
-        for (size_t feature = 0; feature < task->data->feature_count; feature++)
-            key = key_mix(key, sort_key(task->data->features[feature].values[task->rows.index[i]]));
-        g_hash_table_add(seen, GSIZE_TO_POINTER(key));
-    }
-    return g_hash_table_size(seen);
-}
-
-/* Explains the rungs that cannot be fitted, which are the last ones, and returns how many can. */
-static size_t settle_rungs(const Problem *problem, const Terms *terms, Unsettled *unsettled) {
-    const FitTask *task = problem->task;
-    size_t settled = task->rung_count, rows = task->rows.count;
-    size_t limit = MIN((size_t)MOST_TERMS, problem_widest(problem));
-    double most = term_count(problem, terms, terms->rung_degrees[settled - 1]);
-    size_t distinct = distinct_inputs(problem, (size_t)fmin(most, (double)limit));
-    for (; settled > 0; settled--) {
-        double count = term_count(problem, terms, terms->rung_degrees[settled - 1]);
-        char *reason = unsettled[settled - 1].reason;
-        NumberText counted =
-            count < 1e15 ? count_text((size_t)count) : rounded_text(fmin(count, G_MAXDOUBLE), 3);
-        if (count <= (double)distinct)
-            break;
-        if (distinct == limit)
-            g_snprintf(reason, sizeof unsettled->reason, "it has %s terms, and the limit is %s", counted.text,
-                       count_text(limit).text);
-        else
-            g_snprintf(reason, sizeof unsettled->reason,
-                       "%s row%s with %s distinct input%s cannot settle %s numbers", count_text(rows).text,
-                       rows == 1 ? "" : "s", count_text(distinct).text, distinct == 1 ? "" : "s",
-                       counted.text);
-    }
-    return settled;
-}
-
-/* The order in which columns enter: degree 1, the indicators, the higher degrees, and last the references. */
-static void order_columns(const Problem *problem, uint32_t *order) {
-    const Basis *basis = &problem->basis;
-    size_t next = 0, last = basis_width(basis);
-    for (uint32_t column = 0; column <= basis->design.numbers; column++)
-        order[next++] = column;
-    for (size_t index = 0, column = basis->dense; index < basis->design.group_count; index++)
-        for (size_t position = 0; position < basis->design.groups[index].count; position++)
-            order[is_reference(problem, &basis->design.groups[index], position) ? --last : next++] =
-                (uint32_t)column++;
-    for (size_t column = basis->design.numbers + 1; column < basis->dense; column++)
-        order[next++] = (uint32_t)column;
-}
-
-/* Where a column of the basis lies once only the first `dense` terms are kept. */
-static size_t narrowed_column(const Problem *problem, size_t dense, size_t column) {
-    return column < problem->basis.dense ? column : column - problem->basis.dense + dense;
-}
-
-/* Fits one degree on a view of the first terms, starting from the degree before. */
-static bool fit_classes(const Problem *problem, const Nested *nested, LinearModel *model, size_t rung) {
-    Batches batches = problem->batches;
-    const Terms *terms = problem->basis.recipe;
-    size_t degree = terms->rung_degrees[rung], dense = (size_t)terms_up_to(terms, degree);
-    size_t prefix = (size_t)term_count(problem, terms, degree), used = 0;
-    while (used < nested->factor.columns && nested->kept[used] < prefix)
-        used++;
-    for (size_t index = 0; index < batches.count; index++)
-        batches.items[index].block.dense.columns = dense;
-    g_auto(Arena) arena = {0};
-    Logistic logistic = logistic_new(problem, batches, &arena);
-    size_t width = logistic.likelihood.width;
-    double *units = ARENA_NEW(&arena, double, width),
-           *values = ARENA_NEW(&arena, double, width * model->outputs);
-    if (arena.failed)
-        return fail_memory(problem->error);
-    for (size_t column = 0; column < width; column++)
-        units[column] = INFINITY;
-    for (size_t i = 0; i < used; i++) {
-        size_t column = nested->order[nested->kept[i]], narrow = narrowed_column(problem, dense, column);
-        units[narrow] =
-            column < problem->basis.dense ? 1 : 1 / basis_indicator(&problem->basis, column)->scale;
-        for (size_t output = 0; rung > 0 && output < model->outputs; output++)
-            logistic.point.values[output * width + narrow] =
-                matrix_column(model_rung(model, rung - 1), output)[column];
-    }
-    logistic_penalise(&logistic, 0, FAINT_RIDGE, units);
-    if (!logistic_solve(&logistic, values))
-        return false;
-    for (size_t output = 0; output < model->outputs; output++)
-        for (size_t i = 0; i < used; i++) {
-            size_t column = nested->order[nested->kept[i]];
-            matrix_column(model_rung(model, rung), output)[column] =
-                values[output * width + narrowed_column(problem, dense, column)];
-        }
-    return true;
-}
-
-static bool fit_rungs(Problem *problem, LinearModel *model, size_t settled) {
-    const Terms *terms = problem->basis.recipe;
-    bool classes = problem->task->data->classes;
-    uint32_t *order = ARENA_NEW(&problem->scratch, uint32_t, problem_width(problem));
-    if (!problem_continue(problem))
-        return false;
-    order_columns(problem, order);
-    Nested nested;
-
-    if (!nested_factorise(problem, order, (size_t)term_count(problem, terms, terms->degree), &nested) ||
-        (classes && !problem_batches(problem)))
-        return false;
-    for (size_t rung = 0; rung < settled; rung++)
-        if (!classes)
-            nested_solve(&nested, (size_t)term_count(problem, terms, terms->rung_degrees[rung]),
-                         model_rung(model, rung).values);
-        else if (!fit_classes(problem, &nested, model, rung))
-            return false;
-    return true;
-}
-
-static const void *poly_fit(const FitTask *task, Arena *arena, Unsettled *unsettled, fl_error *error) {
-    g_auto(Problem) problem = {0};
-    Terms *terms = ARENA_NEW(arena, Terms, 1);
-    uint32_t *degrees = ARENA_NEW(arena, uint32_t, task->rung_count);
-    if (arena->failed) {
-        fail_memory(error);
-        return NULL;
-    }
-    if (!problem_start(&problem, task, arena, error) || !terms_survey(&problem, terms, arena))
-        return NULL;
-    for (size_t rung = 0; rung < task->rung_count; rung++)
-        degrees[rung] = (uint32_t)task->rungs[rung].value[0];
-    terms->rung_degrees = degrees;
-    size_t settled = settle_rungs(&problem, terms, unsettled);
-    if (!terms_learn(&problem, terms, settled ? degrees[settled - 1] : 0, arena))
-        return NULL;
-    LinearModel *model = problem_model(&problem, arena);
-    return model && fit_rungs(&problem, model, settled) ? model : NULL;
 }
 
 const Family poly_family = {

@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 
-enum { QR_PANEL = 16 };
+enum { QR_PANEL = 16, GLANCED_ROWS = 4096 };
 
 /* Of outputs times columns squared: 256 MB for each of a solver's two matrices. */
 static const double MOST_CELLS = 1 << 25;
@@ -36,6 +36,21 @@ bool problem_start(Problem *problem, const FitTask *task, Arena *arena, fl_error
         return false;
     problem->basis = basis_plain(design);
     return true;
+}
+
+bool problem_glance(Problem *problem, const FitSize *size) {
+    Arena *scratch = &problem->scratch;
+    FitTask *task = ARENA_NEW(scratch, FitTask, 1);
+    fl_error *error = ARENA_NEW(scratch, fl_error, 1);
+    double *weights = ARENA_NEW(scratch, double, GLANCED_ROWS);
+    FitTask sample = task_sample(&(FitTask){.data = size->data, .rows = size->rows}, GLANCED_ROWS, scratch);
+    if (scratch->failed)
+        return false;
+    for (size_t i = 0; size->data->weights && i < sample.rows.count; i++)
+        weights[i] = size->data->weights[sample.rows.index[i]];
+    *task =
+        (FitTask){.data = size->data, .rows = sample.rows, .weights = size->data->weights ? weights : NULL};
+    return problem_start(problem, task, scratch, error);
 }
 
 void problem_clear(Problem *problem) {

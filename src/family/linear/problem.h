@@ -32,6 +32,8 @@ typedef struct {
 
 /* Learns the design, which goes in `arena`. `problem` must be zeroed, and is to be cleared in any case. */
 bool problem_start(Problem *problem, const FitTask *task, Arena *arena, fl_error *error);
+/* Likewise on a sample of the rows, for choosing a ladder. False when memory runs out. */
+bool problem_glance(Problem *problem, const FitSize *size);
 void problem_clear(Problem *problem);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Problem, problem_clear)
 

@@ -10,9 +10,6 @@ enum { MOST_ROUNDS = 1000 }; /* rounds number a few; this only ends a cycle caus
  * steps a little, and leaves the minimum where it is. */
 static const double DAMPING = 1e-12, LEAST_PIVOT = 1e-18;
 
-/* A value enters when its slope beats its lasso by this much, on a column of unit curvature. */
-static const double LEAST_EXCESS = 1e-10;
-
 Quadratic quadratic_new(size_t capacity, Penalty penalty, Arena *arena) {
     return (Quadratic){.curvature =
                            matrix_of(ARENA_NEW(arena, double, capacity *capacity), capacity, capacity),

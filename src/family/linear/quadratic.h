@@ -10,6 +10,9 @@
 #include "base/matrix.h"
 #include "base/parallel.h"
 
+/* A value enters when its slope beats its lasso by this much, on a column of unit curvature. */
+#define LEAST_EXCESS 1e-10
+
 /* One entry of each a value. An infinite `ridge` holds a value at zero. */
 typedef struct {
     double *lasso, *ridge;

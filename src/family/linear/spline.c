@@ -14,8 +14,8 @@ static const ModelOption OPTIONS[] = {
 };
 
 /* Bends for all the numbers together. A fit costs their square a row, and for classes several times that. */
-static const double NUMBER_BUDGET = 200, CLASS_BUDGET = 100;
-enum { LEAST_BENDS = 2, MOST_CURVED_NUMBERS = 200 };
+static const double NUMBER_BUDGET = 140, CLASS_BUDGET = 80;
+enum { MOST_CURVED_NUMBERS = 200 };
 
 /* Whole weights that average no more than this are taken as counts of repeated rows. */
 static const double MOST_REPEATS = 4;
@@ -23,9 +23,9 @@ static const double MOST_REPEATS = 4;
 static size_t bends_for(const Dataset *data, size_t numbers, double observations) {
     if (numbers == 0 || numbers > MOST_CURVED_NUMBERS)
         return 0;
-    double budget = data->classes ? CLASS_BUDGET : NUMBER_BUDGET;
+    double budget = data->classes ? CLASS_BUDGET / sqrt((double)dataset_outputs(data)) : NUMBER_BUDGET;
     double bends = fmin(fmin(budget, observations) / (double)numbers, 2 * sqrt(observations));
-    return (size_t)CLAMP(bends, LEAST_BENDS, MOST_BENDS);
+    return (size_t)CLAMP(bends, budget < (double)numbers ? 1 : 2, MOST_BENDS);
 }
 
 /* How many independent rows the weights stand for: their sum if they are counts, else Kish's effective size.

@@ -1,3 +1,5 @@
+#include "base/fused.h"
+
 #include "family/linear/terms.h"
 
 #include <math.h>
