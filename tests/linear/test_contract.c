@@ -75,6 +75,9 @@ static void check_alone(const Ladder *ladder, Dataset *data, Arena *arena) {
 
 Test(linear, a_rung_does_not_depend_on_its_ladder) {
     for_every_kind(check_alone, MIXED);
+    g_auto(Arena) arena = {0};
+    Dataset data = sample_dataset((SampleShape){.rows = 200, .numbers = 2, .classes = 2}, &arena);
+    check_alone(&(Ladder){&poly_family, {3, 6}}, &data, &arena);
 }
 
 static GVariant *saved_rung(const Ladder *ladder, const Dataset *data, const void **model, Arena *arena) {

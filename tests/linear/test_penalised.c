@@ -75,6 +75,19 @@ Test(penalised, reaches_the_minimum_on_a_wide_table) {
         (SampleShape){.rows = 30, .numbers = 10, .categories = 12, .missing = 0.05, .weighted = true});
 }
 
+/* A saved model is refitted alone, far from its minimum, where Newton's steps are wild. */
+Test(penalised, reaches_a_faint_minimum_from_a_cold_start) {
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        g_auto(Arena) arena = {0};
+        Dataset data =
+            sample_dataset((SampleShape){.seed = seed, .rows = 150, .numbers = 20, .classes = 20}, &arena);
+        for (size_t row = 0; row < data.rows; row++)
+            cells_of(&data, 3)[row] = exp(2 * cells_of(&data, 3)[row]);
+        cr_expect_lt(worst_violation(&ridge_family, &data, 0, (double[]){1e-5}, 1, &arena), 1e-4);
+        cr_expect_lt(worst_violation(&lasso_family, &data, 1, (double[]){3e-4}, 1, &arena), 1e-4);
+    }
+}
+
 /* Small steps let bounds stand in for most columns' gradients, and the last one has no penalty at all. */
 Test(penalised, a_fine_ladder_on_a_wide_table_misses_no_column) {
     g_auto(Arena) arena = {0};

@@ -61,25 +61,25 @@ void logistic_penalise(Logistic *logistic, double lasso, double ridge, const dou
         quadratic_forget(&logistic->blocks[output]);
 }
 
-static double penalty_at(const Logistic *logistic, const double *values) {
-    double sum = 0;
-    for (size_t i = 0; i < size_of(logistic); i++)
-        if (values[i] != 0)
-            sum += logistic->penalty.lasso[i] * fabs(values[i]) +
-                   logistic->penalty.ridge[i] * values[i] * values[i] / 2;
+static double objective(const Logistic *logistic, const Point *point) {
+    double sum = point->measure.loss;
+    for (size_t i = 0; i < size_of(logistic); i++) {
+        double size = fabs(point->values[i]);
+        sum += size > 0 ? (logistic->penalty.lasso[i] + logistic->penalty.ridge[i] * size / 2) * size : 0;
+    }
     return sum;
 }
 
-static double objective(const Logistic *logistic, const Point *point) {
-    return point->measure.loss + penalty_at(logistic, point->values);
-}
-
-/* How far the objective would fall on the way to `values`, if the loss were a plane. */
+/* How far the objective would fall on the way to `values`, if the loss and the ridge were planes. */
 static double promised_gain(const Logistic *logistic, const double *values) {
     const Point *point = &logistic->point;
-    double gain = penalty_at(logistic, point->values) - penalty_at(logistic, values);
-    for (size_t i = 0; i < size_of(logistic); i++)
-        gain -= point->gradient[i] * (values[i] - point->values[i]);
+    double gain = 0;
+    for (size_t i = 0; i < size_of(logistic); i++) {
+        double from = point->values[i], step = values[i] - from;
+        if (step != 0)
+            gain -= (point->gradient[i] + logistic->penalty.ridge[i] * from) * step +
+                    logistic->penalty.lasso[i] * (fabs(values[i]) - fabs(from));
+    }
     return gain;
 }
 
@@ -102,8 +102,9 @@ static bool blocks_are_stale(const Logistic *logistic) {
     const Block *block = &likelihood->batches.items[0].block;
     Shape shape = {(double)likelihood->rows, (double)block->dense.columns, (double)block->groups,
                    (double)likelihood->width, (double)likelihood->outputs};
-    /* New blocks save only some of the passes, so they wait until twice their cost has gone. */
-    double worth = 2 * hessian_cost(shape) / pass_cost(shape);
+    /* New blocks save only some of the passes, so they wait until twice their cost has gone. They also clear
+     * the secants, which alone know how several classes are linked, so those get the time to fill. */
+    double worth = 2 * hessian_cost(shape) / pass_cost(shape) + (likelihood->outputs > 1 ? SECANT_MEMORY : 0);
     return then == 0 || now > then * MOST_DRIFT || then > now * MOST_DRIFT || logistic->wasted_passes > worth;
 }
 
@@ -178,10 +179,22 @@ static void propose(Logistic *logistic) {
     }
 }
 
+/* Where probabilities are near 0 or 1 the curvature vanishes and Newton's step can be astronomical. So no
+ * value moves by more than the largest one's size, plus 1. */
+static double trusted_length(const Logistic *logistic, const double *goal) {
+    double largest = 0, longest = 0;
+    for (size_t i = 0; i < size_of(logistic); i++) {
+        largest = MAX(largest, logistic->moving[i] ? fabs(logistic->point.values[i]) : 0);
+        longest = MAX(longest, fabs(goal[i] - logistic->point.values[i]));
+    }
+    return fmin(1, (largest + 1) / longest);
+}
+
 /* Moves toward `goal`, halving the step until the objective falls. False if it never does. */
 static bool descend(Logistic *logistic, const double *goal, size_t most_halvings) {
     Point from = logistic->point, to = logistic->trial;
-    double before = objective(logistic, &from), gain = promised_gain(logistic, goal), length = 1;
+    double before = objective(logistic, &from), gain = promised_gain(logistic, goal);
+    double length = trusted_length(logistic, goal);
     for (size_t halvings = 0; gain > 0 && halvings <= most_halvings; halvings++) {
         for (size_t i = 0; i < size_of(logistic); i++)
             to.values[i] = from.values[i] + length * (goal[i] - from.values[i]);
@@ -192,6 +205,7 @@ static bool descend(Logistic *logistic, const double *goal, size_t most_halvings
             logistic->trial = from;
             return true;
         }
+        logistic->wasted_passes++;
         length /= 2;
     }
     return false;
@@ -202,25 +216,41 @@ static void measure_point(Logistic *logistic) {
     point->measure = likelihood_measure(&logistic->likelihood, point->values, point->gradient);
 }
 
+/* Where the next step leads if its quasi-Newton correction fails. */
+static const double *plain_goal(const Logistic *logistic) {
+    return logistic->has_lasso ? logistic->proximal : logistic->proposal;
+}
+
+typedef enum { MOVED, STUCK, ARRIVED } Outcome;
+
+static Outcome take_step(Logistic *logistic) {
+    propose(logistic);
+    double enough = logistic->tolerance * (objective(logistic, &logistic->point) + SMALL_LOSS);
+    if (fabs(promised_gain(logistic, plain_goal(logistic))) <= enough)
+        return ARRIVED;
+    if ((logistic->has_lasso && descend(logistic, logistic->proposal, 1)) ||
+        descend(logistic, plain_goal(logistic), MOST_HALVINGS))
+        return MOVED;
+    measure_point(logistic); /* the likelihood was left at the last trial */
+    return STUCK;
+}
+
 bool logistic_solve(Logistic *logistic, double *values) {
     if (logistic->block_curvature == 0)
         measure_point(logistic);
-    const double *safe = logistic->has_lasso ? logistic->proximal : logistic->proposal, *best = NULL;
-    for (size_t step = 0; !best && step < MOST_STEPS; step++) {
-        if (!problem_continue(logistic->problem) ||
-            (blocks_are_stale(logistic) && !logistic_refresh(logistic)) || !choose_support(logistic))
+    Outcome outcome = MOVED;
+    for (size_t step = 0; step < MOST_STEPS; step++) {
+        bool refresh = outcome != MOVED || blocks_are_stale(logistic);
+        if (!problem_continue(logistic->problem) || (refresh && !logistic_refresh(logistic)) ||
+            !choose_support(logistic))
             return false;
-        propose(logistic);
-        double gain = promised_gain(logistic, safe);
-        if (gain <= logistic->tolerance * (objective(logistic, &logistic->point) + SMALL_LOSS))
-            best = gain > 0 ? safe : logistic->point.values; /* so short a step needs no pass to check it */
-        else if (!(logistic->has_lasso && descend(logistic, logistic->proposal, 1)) &&
-                 !descend(logistic, safe, MOST_HALVINGS)) {
-            measure_point(logistic); /* rounding hides any further gain */
-            best = logistic->point.values;
-        }
-        logistic->wasted_passes += !best && step >= NEWTON_STEPS;
+        outcome = take_step(logistic);
+        if (outcome != MOVED && (refresh || outcome == ARRIVED))
+            break;
+        logistic->wasted_passes += step >= NEWTON_STEPS;
     }
-    memcpy(values, best ? best : logistic->point.values, size_of(logistic) * sizeof *values);
+    /* The last step is too short to need a pass that checks it. */
+    memcpy(values, outcome == ARRIVED ? plain_goal(logistic) : logistic->point.values,
+           size_of(logistic) * sizeof *values);
     return true;
 }

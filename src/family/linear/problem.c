@@ -44,7 +44,7 @@ bool problem_glance(Problem *problem, const FitSize *size) {
     fl_error *error = ARENA_NEW(scratch, fl_error, 1);
     double *weights = ARENA_NEW(scratch, double, GLANCED_ROWS);
     FitTask sample = task_sample(&(FitTask){.data = size->data, .rows = size->rows}, GLANCED_ROWS, scratch);
-    if (scratch->failed)
+    if (scratch->failed || !sample.rows.index)
         return false;
     for (size_t i = 0; size->data->weights && i < sample.rows.count; i++)
         weights[i] = size->data->weights[sample.rows.index[i]];

@@ -94,7 +94,7 @@ static size_t spline_extend(const FitSize *size G_GNUC_UNUSED, const Rung *edge,
 static double spline_cost(const FitSize *size, const Rung *rungs G_GNUC_UNUSED, size_t rung_count) {
     Shape shape = plain_shape(size);
     double numbers = shape.dense - 1, bends = (double)bends_for(size->data, (size_t)numbers, shape.rows);
-    double knots = bends ? bends + SPARE_KNOTS : 0;
+    double knots = bends > 0 ? bends + SPARE_KNOTS : 0;
     double learning = numbers * knots * (8 * knots * knots + 4 * fmin(shape.rows, 2000));
     shape = with_dense(shape, 1 + numbers * (1 + bends));
     return learning + evidence_cost(shape, size->data->classes) + ridge_cost(size, shape, rung_count) +
