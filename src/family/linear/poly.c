@@ -11,19 +11,22 @@ static const ModelOption OPTIONS[] = {
     {"degree", "the highest total power of a term", NAN, 0, MOST_DEGREE, true, +1, true},
 };
 
-/* Default ladders stop at this many terms, and at this cost a row of a fit; extensions go four times as far.
+/* Default ladders stop at this many terms, and at this cost for a fit on 1,000 rows; extensions go four times
+ * as far. The cost may grow with the rows as the time of a whole check does, tenfold for fifty times as many.
  */
-static const double DEFAULT_TERMS = 300, DEFAULT_COST = 10e3;
+static const double DEFAULT_TERMS = 300, DEFAULT_COST = 15e6, COST_GROWTH = 0.6;
 
 static Shape shape_at(const FitSize *size, size_t degree) {
     Shape shape = plain_shape(size);
     return with_dense(shape, terms_count(0, (size_t)shape.dense - 1, degree));
 }
 
-static double solving_cost(const FitSize *size, Shape shape) {
-
-    return size->data->classes ? 6 * hessian_cost(shape) + (shape.outputs > 1 ? 60 : 14) * pass_cost(shape)
-                               : hessian_cost(shape);
+/* Products of several numbers grow ill-conditioned with the degree: they call for QR, or for more steps. */
+static double solving_cost(const FitSize *size, Shape shape, size_t degree) {
+    double strain = shape.dense > (double)degree + 1 ? CLAMP((double)degree - 1, 1, 3) : 1;
+    if (!size->data->classes)
+        return strain * hessian_cost(shape);
+    return strain * (6 * hessian_cost(shape) + (shape.outputs > 1 ? 60 : 20) * pass_cost(shape));
 }
 
 /* Degrees from `first` on, while each adds terms, has two rows and a distinct input a term, and is cheap. */
@@ -40,7 +43,7 @@ static size_t plausible_degrees(const FitSize *size, size_t first, size_t last, 
         Shape shape = with_dense(plain_shape(size), terms_up_to(&terms, degree));
         if (needed > most || needed == poly_term_count(&problem, &terms, degree - 1) ||
             shape.dense > reach * DEFAULT_TERMS ||
-            solving_cost(size, shape) > reach * DEFAULT_COST * shape.rows)
+            solving_cost(size, shape, degree) > reach * DEFAULT_COST * pow(shape.rows / 1000, COST_GROWTH))
             break;
         values[count++] = (double)degree;
     }
@@ -61,10 +64,11 @@ static double poly_cost(const FitSize *size, const Rung *rungs, size_t rung_coun
     Shape top = plain_shape(size);
     double solving = 0;
     for (size_t rung = 0; rung < rung_count; rung++) {
-        Shape shape = shape_at(size, (size_t)rungs[rung].value[0]);
+        size_t degree = (size_t)rungs[rung].value[0];
+        Shape shape = shape_at(size, degree);
         if (shape.width - shape.groups > fmin(shape.rows, MOST_TERMS))
             break;
-        double cost = solving_cost(size, shape);
+        double cost = solving_cost(size, shape, degree);
         top = shape;
         solving = size->data->classes ? solving + cost : fmax(solving, cost);
     }
