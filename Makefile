@@ -32,5 +32,15 @@ lint: all
 	meson configure $(BUILD) -Dtests=true
 	scripts/lint $(BUILD)
 
+# BENCH=boost times only that ladder.
+bench: all
+	@scripts/setup bench
+	@scripts/venv $(BUILD)/bench-venv bench/requirements.txt
+	ninja -C $(BUILD) bench/time-ladder
+	$(BUILD)/bench-venv/bin/python bench/speed.py $(BUILD) $(BENCH)
+
+accuracy: all
+	$(PYTHON) bench/accuracy.py $(BUILD)/fitladder
+
 clean:
 	rm -rf build build-*

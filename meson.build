@@ -36,6 +36,7 @@ executable('fitladder', 'cli/arguments.c', 'cli/help.c', 'cli/main.c', 'cli/prog
   include_directories: public_headers, link_with: core, link_language: 'c',
   dependencies: dependency('glib-2.0', include_type: 'system'))
 
+subdir('bench')
 if get_option('tests')
   subdir('tests')
 endif

@@ -51,17 +51,15 @@ static Json *analyse(const char *table, const fl_settings *settings, bool is_che
     SampleRequest sampling = settings_sample(settings, table);
     StudyRequest request = {settings->specs, settings->spec_count, is_check,
                             saving,          sampling.effort,      settings->subset_rows};
-    Crew crew = settings->crew;
-    crew.stage = "reading the table";
     g_auto(Findings) findings = {0};
     g_auto(Sample) sample = {0};
     g_auto(Study) study = {0};
     if (!check_request(settings, is_check, error) ||
-        !sample_make(&sample, &sampling, &crew, &findings, error))
+        !sample_make(&sample, &sampling, settings->crew, &findings, error))
         return NULL;
     const Metric *metric = metric_find(settings->metric, sample.open.classes > 0, error);
     if (!metric || !check_metric(metric, &sample, error) ||
-        !study_run(&study, &request, &sample.open, &sample.plan, metric, crew, &findings, error))
+        !study_run(&study, &request, &sample.open, &sample.plan, metric, settings->crew, &findings, error))
         return NULL;
     g_autoptr(Json) document = document_study(&study, &sample, &findings);
     if (saving) {

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Sample *sample;
     const SampleRequest *request;
-    const Crew *crew;
+    Crew crew;
     Findings *findings;
     Arena scratch;
     Loaded files[INPUT_COUNT];
@@ -50,11 +50,14 @@ static bool read_file(Making *making, InputRole role, fl_error *error) {
         }
         options.hints = hints;
     }
+    making->crew.stage = "reading the table";
     Table *table = making->files[role].table =
-        table_read(making->request->paths[role], &options, making->crew, error);
-    if (table)
-        findings_add_notes(making->findings, table, role != INPUT_TABLE);
-    return table != NULL;
+        table_read(making->request->paths[role], &options, &making->crew, error);
+    if (!table)
+        return false;
+    findings_add_notes(making->findings, table, role != INPUT_TABLE);
+    making->crew.stage = "splitting the rows";
+    return crew_continue(&making->crew, error);
 }
 
 static void set_aside(Making *making, Loaded *file, const Column *column, bool or_zero, const char *code) {
@@ -108,7 +111,7 @@ static bool order_file(Making *making, InputRole role, fl_error *error) {
     set_aside(making, file, weight, true, "missing-weight");
     set_aside(making, file, request.group, false, "missing-group");
     set_aside(making, file, request.time, false, "missing-time");
-    if (!order_rows(&file->ordered, &request, making->crew, &sample->arena, error))
+    if (!order_rows(&file->ordered, &request, &making->crew, &sample->arena, error))
         return false;
     sample->inputs[role] = (Input){arena_printf(&sample->arena, "%s", table->name), table->sha256,
                                    file->ordered.rows.count, table->column_count};
@@ -175,8 +178,8 @@ static bool split_rows(Making *making, fl_error *error) {
                         {validation->table, validation->ordered.rows, validation->target}};
     Segment closed = {test->table, sealed.rows, test->target};
     size_t segments = validation->table ? 2 : 1;
-    if (!schema_dataset(&sample->schema, opened, segments, making->crew, arena, &sample->open, error) ||
-        !schema_dataset(&sample->schema, &closed, 1, making->crew, arena, &sample->sealed, error))
+    if (!schema_dataset(&sample->schema, opened, segments, &making->crew, arena, &sample->open, error) ||
+        !schema_dataset(&sample->schema, &closed, 1, &making->crew, arena, &sample->sealed, error))
         return false;
     sample->open_lines = lines_of(opened, segments, sample->open.rows, arena);
     sample->sealed_lines = lines_of(&closed, 1, sample->sealed.rows, arena);
@@ -188,7 +191,7 @@ static bool split_rows(Making *making, fl_error *error) {
                        error);
 }
 
-bool sample_make(Sample *sample, const SampleRequest *request, const Crew *crew, Findings *findings,
+bool sample_make(Sample *sample, const SampleRequest *request, Crew crew, Findings *findings,
                  fl_error *error) {
     *sample = (Sample){0};
     g_auto(Making) making = {sample, request, crew, findings};

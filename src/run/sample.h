@@ -38,7 +38,7 @@ typedef struct {
 } Sample;
 
 /* sample_clear is safe after a failure. */
-bool sample_make(Sample *sample, const SampleRequest *request, const Crew *crew, Findings *findings,
+bool sample_make(Sample *sample, const SampleRequest *request, Crew crew, Findings *findings,
                  fl_error *error);
 void sample_clear(Sample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
