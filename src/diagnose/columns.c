@@ -18,7 +18,10 @@ ColumnRole column_role(const Study *study, const Score *score, size_t feature) {
     Estimate held_out = score->importance->held_out[feature], seen = score->importance->seen[feature];
     if (clear_rise(study, score, held_out))
         return ROLE_MATTERS;
-    bool idle_on_new_rows = held_out.value < fmin(2 * held_out.error, seen.value / 3);
+    const Score *pick = study->choice.pick;
+    bool helps_pick = pick->importance && pick->importance->held_out[feature].value >
+                                              2 * pick->importance->held_out[feature].error;
+    bool idle_on_new_rows = !helps_pick && held_out.value < fmin(2 * held_out.error, seen.value / 3);
     return idle_on_new_rows && clear_rise(study, score, seen) &&
                    study_rung_verdict(study, score) == VERDICT_OVERFIT
                ? ROLE_FEEDS_OVERFITTING

@@ -20,7 +20,7 @@ enum {
     CHANGE_NONE = CHANGE_COUNT
 };
 
-/* A skewness over 1 is the usual line past which the logarithm is worth trying. */
+/* A skewness of one half is where the eye begins to see a longer tail. */
 static bool target_is_skewed(const Lab *lab) {
     const double *target = lab->data->target;
     size_t rows = lab->plan->pool.count;
@@ -34,7 +34,7 @@ static bool target_is_skewed(const Lab *lab) {
         squares += deviation * deviation / (double)rows;
         cubes += deviation * deviation * deviation / (double)rows;
     }
-    return !lab->data->classes && least >= 0 && cubes > pow(squares, 1.5);
+    return !lab->data->classes && least >= 0 && cubes > 0.5 * pow(squares, 1.5);
 }
 
 /* False where the option cannot move that way. A penalty that is off starts at 1. */
@@ -89,13 +89,26 @@ static void enter_for_user(Study *study, const Score *score, bool skewed, double
         enter_steps(study, &score->model, 1, true, budget);
 }
 
+/* The logarithm turns products into sums, so the family that gains most may be a simple one that now trails.
+ */
+static void enter_logarithms(Study *study, double *budget) {
+    const Score *leader = study->choice.best;
+    enter_logarithm(study, whole_ladder(leader), leader->ladder->share, budget);
+    EACH_LADDER (ladder, study->ladders) {
+        const Family *family = ladder->pattern.family;
+        if (ladder->open_ended && !ladder->pattern.log_target &&
+            (family == &lasso_family || family == &spline_family || family == &poly_family))
+            enter_logarithm(study, ladder->pattern, ladder->share, budget);
+    }
+}
+
 void remedies_enter(Study *study) {
     const Score *leader = study->choice.best;
     bool skewed = target_is_skewed(&study->lab);
     double budget = study->allowance;
     Model ladder = whole_ladder(leader);
     if (skewed)
-        enter_logarithm(study, ladder, leader->ladder->share, &budget);
+        enter_logarithms(study, &budget);
     enter_steps(study, &ladder, leader->ladder->share, false, &budget);
     enter_steps(study, &ladder, leader->ladder->share, true, &budget);
     /* The user's own models get their remedies at any size: a few times what they cost themselves. */

@@ -5,6 +5,9 @@
 
 #include "base/record.h"
 
+/* One wild input should make a wild prediction, not an infinite one. */
+static const double LARGEST_LOGARITHM = 100;
+
 static bool predict_block(const Fitted *fitted, const Dataset *data, Rows rows, double *out,
                           fl_error *error) {
     size_t size = dataset_outputs(data) * rows.count;
@@ -15,7 +18,8 @@ static bool predict_block(const Fitted *fitted, const Dataset *data, Rows rows, 
             memset(out, 0, size * sizeof *out);
         else if (fitted->log_scales)
             for (size_t at = 0; at < size; at++)
-                out[at] = fitted->log_scales[rung] * exp(out[at]) - fitted->log_shift;
+                out[at] =
+                    fitted->log_scales[rung] * exp(fmin(out[at], LARGEST_LOGARITHM)) - fitted->log_shift;
     }
     return true;
 }

@@ -68,12 +68,15 @@ static void write_families(const Report *report) {
 static void write_median_cut(const Report *report) {
     Json *folds = get_json(report->document, "pick/folds");
     g_autoptr(GString) lines = g_string_new(NULL);
-    EACH_ITEM (line, folds, "median_lines")
-        g_string_append_printf(lines, "%s%s",
-                               line_at == 0                ? ", holding out lines "
-                               : line_at + 1 == line_count ? " and "
-                                                           : ", ",
-                               count_text(get_count(line, "")).text);
+    EACH_ITEM (cut, folds, "median_cuts") {
+        g_string_append(lines, cut_at ? ", or " : ", holding out lines ");
+        EACH_ITEM (line, cut, "")
+            g_string_append_printf(lines, "%s%zu",
+                                   line_at == 0                ? ""
+                                   : line_at + 1 == line_count ? " and "
+                                                               : ", ",
+                                   get_count(line, ""));
+    }
     if (!folds || get_count(report->document, "split/leave") < 2)
         return;
     page_heading(report->page, "Over single cuts the pick scores from %s to %s. The median is %s%s.",
@@ -107,7 +110,7 @@ void write_wall(const Report *report) {
          *fit = get_json(report->document, "pick/final_fit");
     double squared = get_number(wall, "squared_error");
     /* A few accidental twins in a large table set no limit worth a paragraph. */
-    if (!(squared > 0) || 10 * get_count(wall, "repeated_rows") < get_count(wall, "rows"))
+    if (!(squared > 0) || 4 * get_count(wall, "repeated_rows") < get_count(wall, "rows"))
         return;
     g_autofree char *split = fit ? g_strdup_printf(" The pick leaves %s, of which %s is down to its shape.",
                                                    trimmed_text(get_number(fit, "squared_error"), 5).text,

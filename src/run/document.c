@@ -80,9 +80,27 @@ static void put_split(Json *document, const Sample *sample) {
     put_number(split, "gap", plan->options.gap);
 }
 
+enum { MOST_LISTED_CUTS = 4, MOST_LISTED_LINES = 10 };
+
+/* The lines held out by each cut that scores the median. Equal rows make several such cuts. */
+static void put_median_cuts(Json *folds, const Sample *sample, const Score *score, double median) {
+    Json *list = put_array(folds, "median_cuts");
+    for (size_t cut = 0; cut < sample->plan.cut_count && get_length(list, "") < MOST_LISTED_CUTS; cut++) {
+        Rows held_out = sample->plan.cuts[cut].score;
+        if (fabs(score->cut_loss[cut] - median) > 1e-12 * median || held_out.count > MOST_LISTED_LINES)
+            continue;
+        double lines[MOST_LISTED_LINES];
+        for (size_t at = 0; at < held_out.count; at++)
+            lines[at] = sample->open_lines[held_out.index[at]];
+        sort_doubles(lines, held_out.count);
+        Json *entry = put_array(list, NULL);
+        for (size_t at = 0; at < held_out.count; at++)
+            put_number(entry, NULL, lines[at]);
+    }
+}
+
 /* R² has no meaning on a fold of a row or two, so every fold is held against the variance of all. */
 static void put_fold_spread(Json *parent, const Scale *scale, const Score *score) {
-    enum { MOST_LISTED_LINES = 10 };
     const Plan *plan = &scale->sample->plan;
     size_t cuts = plan->cut_count;
     g_auto(Arena) arena = {0};
@@ -90,24 +108,13 @@ static void put_fold_spread(Json *parent, const Scale *scale, const Score *score
     if (!sorted || cuts < 2 || !score_validated(score))
         return;
     sort_doubles(sorted, cuts);
+    double lower = sorted[(cuts - 1) / 2], upper = sorted[cuts / 2];
     Json *folds = put_object(parent, "folds");
     put_number(folds, "best", validation_score(scale, sorted[0]));
-    put_number(folds, "median",
-               (validation_score(scale, sorted[cuts / 2]) + validation_score(scale, sorted[(cuts - 1) / 2])) /
-                   2);
+    put_number(folds, "median", (validation_score(scale, lower) + validation_score(scale, upper)) / 2);
     put_number(folds, "worst", validation_score(scale, sorted[cuts - 1]));
-    size_t median = 0;
-    while (score->cut_loss[median] != sorted[cuts / 2])
-        median++;
-    Rows held_out = plan->cuts[median].score;
-    if (plan->options.kind != SPLIT_LEAVE_OUT || held_out.count > MOST_LISTED_LINES || cuts % 2 == 0)
-        return;
-    for (size_t at = 0; at < held_out.count; at++)
-        sorted[MIN(at, cuts - 1)] = scale->sample->open_lines[held_out.index[at]];
-    sort_doubles(sorted, MIN(held_out.count, cuts));
-    Json *lines = put_array(folds, "median_lines");
-    for (size_t at = 0; at < MIN(held_out.count, cuts); at++)
-        put_number(lines, NULL, sorted[at]);
+    if (plan->options.kind == SPLIT_LEAVE_OUT)
+        put_median_cuts(folds, scale->sample, score, (lower + upper) / 2);
 }
 
 static Json *put_model(Json *parent, const char *key, const Scale *scale, const Score *score) {
