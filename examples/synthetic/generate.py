@@ -15,7 +15,19 @@ Row = dict[str, object]
 
 PRICE_OF_A_SQUARE_METRE = {"centre": 3400, "harbour": 2900, "hills": 2500, "old town": 2700, "suburb": 1900}
 CONDITION_FACTOR = {"poor": 0.8, "fair": 0.95, "good": 1.05, "new": 1.2}
-REMARK_WORDS = ["bright", "quiet", "near", "school", "park", "needs", "paint", "view", "corner", "cellar", "shed"]
+REMARK_WORDS = [
+    "bright",
+    "quiet",
+    "near",
+    "school",
+    "park",
+    "needs",
+    "paint",
+    "view",
+    "corner",
+    "cellar",
+    "shed",
+]
 LOG_ODDS_OF_EDIBLE = {"almond": -0.5, "earthy": 1.0, "foul": -4.0, "fruity": 2.5, "none": 0.5, "sour": -1.0}
 
 

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/arena.h"
+#include "base/chance.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/sha256.h"
@@ -48,6 +49,26 @@ Test(text, numbers_read_as_people_write_them) {
     const char *expected[] = {"0.1", "-24,100", "1.000", "1,234,567"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         cr_assert_str_eq(texts[i].text, expected[i]);
+}
+
+Test(text, exact_numbers_read_back_and_match_printf_where_that_is_short) {
+    Random random = random_stream(3, 0);
+    size_t wrong = 0;
+    for (int i = 0; i < 20000; i++) {
+        double value = random_normal(&random) * pow(10, (i % 2 ? 60 : 6) * random_normal(&random));
+        char expected[40];
+        g_ascii_formatd(expected, sizeof expected, "%.15g", round_to_digits(value, 1 + i % 9));
+        wrong += g_ascii_strtod(exact_text(value).text, NULL) != value;
+        wrong += strcmp(exact_text(round_to_digits(value, 1 + i % 9)).text, expected) != 0;
+    }
+    cr_assert_eq(wrong, 0);
+}
+
+Test(chance, student_quantiles_match_the_tables) {
+    static const double table[][3] = {
+        {0.05, 4, 2.132}, {0.025, 10, 2.228}, {0.005, 30, 2.750}, {0.05, 1e6, 1.645}};
+    for (size_t at = 0; at < G_N_ELEMENTS(table); at++)
+        cr_assert_float_eq(student_quantile(table[at][0], table[at][1]), table[at][2], 0.01 * table[at][2]);
 }
 
 Test(text, finds_the_name_that_was_meant) {
