@@ -1,5 +1,5 @@
-/* Include this first in a file whose multiplications and additions may be fused, which ISO C forbids GCC to do
- * by itself. Fusing halves the instructions and rounds once, as BLAS does. */
+/* Include this first in a file whose multiplications and additions may be fused, which ISO C forbids GCC to
+ * do by itself. Fusing halves the instructions and rounds once, as BLAS does. */
 #ifndef BASE_FUSED_H
 #define BASE_FUSED_H
 

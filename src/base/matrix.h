@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/arena.h"
+
 /* Borrowed. Entry (row, column) is values[column * stride + row]. */
 typedef struct {
     double *values;
@@ -13,6 +15,15 @@ typedef struct {
 
 static inline Matrix matrix_of(const double *values, size_t rows, size_t columns) {
     return (Matrix){(double *)values, rows, columns, rows};
+}
+
+/* Check `arena->failed` after either. */
+static inline Matrix matrix_new(Arena *arena, size_t rows, size_t columns) {
+    return matrix_of(arena_allocate(arena, columns, rows * sizeof(double), false), rows, columns);
+}
+
+static inline Matrix matrix_zeroed(Arena *arena, size_t rows, size_t columns) {
+    return matrix_of(arena_allocate(arena, columns, rows * sizeof(double), true), rows, columns);
 }
 
 static inline double *matrix_column(Matrix matrix, size_t column) {

@@ -23,7 +23,7 @@ const void *fit_settled(const Family *family, const FitTask *task, Arena *arena)
 double *predict_all(const Family *family, const void *model, size_t rungs, const Dataset *data,
                     Arena *arena) {
     fl_error error;
-    double *out = ARENA_NEW(arena, double, rungs *dataset_outputs(data) * data->rows);
+    double *out = ARENA_NEW(arena, double, (rungs * dataset_outputs(data) * data->rows));
     cr_assert(family->predict(model, data, sample_rows(0, data->rows, arena), out, &error));
     return out;
 }

@@ -38,8 +38,8 @@ static void check_products(size_t rows, size_t inner, size_t outer, Arena *arena
     Matrix left = random_matrix(rows, inner, &random, arena),
            right = random_matrix(inner, outer, &random, arena);
     Matrix product = random_matrix(rows, outer, &random, arena);
-    Matrix cross = matrix_of(ARENA_ZEROED(arena, double, inner *outer), inner, outer);
-    Matrix gram = matrix_of(ARENA_ZEROED(arena, double, inner *inner), inner, inner);
+    Matrix cross = matrix_zeroed(arena, inner, outer);
+    Matrix gram = matrix_zeroed(arena, inner, inner);
     matrix_multiply(left, right, product);
     matrix_add_cross(left, product, cross);
     matrix_add_gram(left, gram);

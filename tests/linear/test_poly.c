@@ -156,7 +156,7 @@ static Dataset read_nist(const char *folder, const char *name, Arena *arena) {
     g_auto(GStrv) lines = g_strsplit(g_strstrip(text), "\n", -1);
     g_auto(GStrv) names = g_strsplit(lines[0], ",", -1);
     size_t rows = g_strv_length(lines) - 1, columns = g_strv_length(names);
-    double *values = ARENA_NEW(arena, double, rows *columns);
+    double *values = ARENA_NEW(arena, double, (rows * columns));
     Feature *features = ARENA_NEW(arena, Feature, columns);
     for (size_t row = 0; row < rows; row++) {
         g_auto(GStrv) cells = g_strsplit(lines[row + 1], ",", -1);

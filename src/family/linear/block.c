@@ -23,8 +23,7 @@ size_t block_capacity(size_t dense) {
 
 Block block_new(const Basis *basis, size_t capacity, Arena *arena) {
     size_t groups = basis->design.group_count;
-    return (Block){.dense =
-                       matrix_of(ARENA_NEW(arena, double, capacity * basis->dense), capacity, basis->dense),
+    return (Block){.dense = matrix_new(arena, capacity, basis->dense),
                    .indicators = basis_width(basis) - basis->dense,
                    .groups = groups,
                    .active = ARENA_NEW(arena, uint32_t, capacity * groups),

@@ -158,7 +158,7 @@ static Workshop *workshop_new(Problem *problem, size_t bends) {
     shop->values = ARENA_NEW(scratch, double, rows);
     shop->weights = ARENA_NEW(scratch, double, rows);
     shop->distinct = ARENA_NEW(scratch, double, rows);
-    shop->evaluated = ARENA_NEW(scratch, double, rows *(bends + SPARE_KNOTS));
+    shop->evaluated = ARENA_NEW(scratch, double, (rows * (bends + SPARE_KNOTS)));
     shop->keys = ARENA_NEW(scratch, uint64_t, rows);
     shop->order = ARENA_NEW(scratch, uint32_t, rows);
     if (scratch->failed)

@@ -139,8 +139,8 @@ static bool improve_for_classes(Problem *problem, Evidence *evidence) {
     if (!problem_batches(problem))
         return false;
     Logistic logistic = logistic_new(problem, problem->batches, &arena);
-    evidence->curvature = matrix_of(ARENA_NEW(&arena, double, width *width), width, width);
-    evidence->pulls = matrix_of(ARENA_NEW(&arena, double, width *outputs), width, outputs);
+    evidence->curvature = matrix_new(&arena, width, width);
+    evidence->pulls = matrix_new(&arena, width, outputs);
     if (arena.failed)
         return fail_memory(problem->error);
     logistic.tolerance = ROUGH_TOLERANCE;
@@ -166,7 +166,7 @@ bool evidence_units(Problem *problem, const Runs *runs, double observations, dou
                          .mean_curvature = data->classes ? 0.5 / (double)data->classes : 1,
                          .factor =
                              matrix_of(ARENA_NEW(scratch, double, learnt ? width *width : 0), width, width),
-                         .values = matrix_of(ARENA_NEW(scratch, double, width *outputs), width, outputs),
+                         .values = matrix_new(scratch, width, outputs),
                          .strengths = ARENA_NEW(scratch, double, runs->count),
                          .freedoms = ARENA_ZEROED(scratch, double, runs->count),
                          .inverse_diagonal = ARENA_NEW(scratch, double, width)};

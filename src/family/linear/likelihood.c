@@ -15,9 +15,9 @@ Likelihood likelihood_new(Batches batches, size_t outputs, Arena *arena) {
         .batches = batches, .width = block_width(&batches.items[0].block), .outputs = outputs};
     for (size_t index = 0; index < batches.count; index++)
         likelihood.rows += batches.items[index].block.dense.rows;
-    likelihood.curvatures = ARENA_NEW(arena, double, likelihood.rows *outputs);
-    likelihood.residuals = ARENA_NEW(arena, double, longest.rows *outputs);
-    likelihood.spare = ARENA_NEW(arena, double, longest.stride *(longest.columns + 1));
+    likelihood.curvatures = ARENA_NEW(arena, double, (likelihood.rows * outputs));
+    likelihood.residuals = ARENA_NEW(arena, double, (longest.rows * outputs));
+    likelihood.spare = ARENA_NEW(arena, double, (longest.stride * (longest.columns + 1)));
     return likelihood;
 }
 

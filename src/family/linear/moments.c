@@ -29,8 +29,7 @@ typedef struct {
 } Sharing;
 
 static Moments moments_new(size_t columns, Arena *arena) {
-    return (Moments){ARENA_ZEROED(arena, Spread, columns),
-                     matrix_of(ARENA_ZEROED(arena, double, columns *columns), columns, columns)};
+    return (Moments){ARENA_ZEROED(arena, Spread, columns), matrix_zeroed(arena, columns, columns)};
 }
 
 /* The merged covariance is that within each side plus that between their means. */
@@ -94,7 +93,7 @@ static bool measure_slice(void *context, size_t slice, Worker *worker, fl_error 
     const Sharing *sharing = context;
     size_t slice_count = sharing->shared->slice_count;
     g_auto(Arena) scratch = {0};
-    double *spare = ARENA_NEW(&scratch, double, BLOCK_ROWS *(sharing->column_count + 1));
+    double *spare = ARENA_NEW(&scratch, double, (BLOCK_ROWS * (sharing->column_count + 1)));
     Moments measured = moments_new(sharing->column_count, &scratch);
     if (scratch.failed)
         return fail_memory(error);

@@ -124,7 +124,7 @@ bool terms_coefficients(const void *fitted, size_t rung, const Dataset *data, Ar
         ARENA_NEW(&scratch, Monomial, dense), ARENA_NEW(&scratch, long double, dense),
         ARENA_NEW(&scratch, long double, dense)};
     *out = (Coefficients){ARENA_NEW(arena, const char *, count),
-                          ARENA_NEW(arena, double, model->outputs *count), count};
+                          ARENA_NEW(arena, double, (model->outputs * count)), count};
     if (scratch.failed || arena->failed)
         return fail_memory(error);
     for (size_t number = 0; number < terms->numbers; number++)

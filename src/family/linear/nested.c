@@ -76,7 +76,7 @@ bool nested_factorise(Problem *problem, const uint32_t *order, size_t count, Nes
     *nested = (Nested){.order = order,
                        .count = count,
                        .kept = ARENA_NEW(scratch, uint32_t, count),
-                       .factor = {ARENA_NEW(scratch, double, count *count), 0, 0, count},
+                       .factor = {ARENA_NEW(scratch, double, (count * count)), 0, 0, count},
                        .rotated = ARENA_NEW(scratch, double, count),
                        .spare = ARENA_NEW(scratch, double, 3 * width)};
     uint32_t *places = ARENA_NEW(scratch, uint32_t, width);

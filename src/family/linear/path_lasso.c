@@ -144,7 +144,7 @@ static bool extend_curvature(Screen *screen, size_t known, size_t size) {
         screen->quadratic = new_quadratic(size + size / 2 + FIRST_CAPACITY, &problem->scratch);
         known = 0;
     }
-    Matrix added = matrix_of(ARENA_NEW(&arena, double, dense.rows *(size - known)), dense.rows, size - known);
+    Matrix added = matrix_new(&arena, dense.rows, size - known);
     if (arena.failed || problem->scratch.failed)
         return fail_memory(problem->error);
     Matrix *curvature = &screen->quadratic.curvature;
@@ -240,9 +240,9 @@ bool path_wide_lasso(const Path *path) {
                      .chosen = 1,
                      .solved = 1,
                      .origins = ARENA_NEW(scratch, uint32_t, width),
-                     .values = ARENA_ZEROED(scratch, double, width *outputs),
-                     .residuals = matrix_of(ARENA_ZEROED(scratch, double, rows *outputs), rows, outputs),
-                     .earlier = ARENA_ZEROED(scratch, double, rows *outputs),
+                     .values = ARENA_ZEROED(scratch, double, (width * outputs)),
+                     .residuals = matrix_zeroed(scratch, rows, outputs),
+                     .earlier = ARENA_ZEROED(scratch, double, (rows * outputs)),
                      .pulls = ARENA_ZEROED(scratch, double, width),
                      .spare = ARENA_NEW(scratch, double, width)};
     double *centres = NULL;

@@ -87,9 +87,9 @@ static bool check_lapack(const Path *path, lapack_int status) {
 static bool solve_rows(const Path *path, Matrix columns, const double *target, Matrix out) {
     Arena *scratch = &path->problem->scratch;
     size_t rank = MIN(columns.rows, columns.columns);
-    Matrix left = matrix_of(ARENA_NEW(scratch, double, columns.rows *rank), columns.rows, rank);
-    Matrix right = matrix_of(ARENA_NEW(scratch, double, rank *columns.columns), rank, columns.columns);
-    Matrix shrunk = matrix_of(ARENA_ZEROED(scratch, double, rank *out.columns), rank, out.columns);
+    Matrix left = matrix_new(scratch, columns.rows, rank);
+    Matrix right = matrix_new(scratch, rank, columns.columns);
+    Matrix shrunk = matrix_zeroed(scratch, rank, out.columns);
     double *singular = ARENA_NEW(scratch, double, rank);
     if (!problem_continue(path->problem) ||
         !check_lapack(path, LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', (int)columns.rows, (int)columns.columns,
@@ -128,7 +128,7 @@ static bool solve_triangle(const Path *path) {
 static bool solve_tall(const Path *path) {
     Problem *problem = path->problem;
     size_t size = problem_width(problem) - 1;
-    Matrix gram = matrix_of(ARENA_NEW(&problem->scratch, double, size *size), size, size);
+    Matrix gram = matrix_new(&problem->scratch, size, size);
     double *cross = ARENA_NEW(&problem->scratch, double, size);
     if (!problem_continue(problem) || !problem_sum(problem))
         return false;
@@ -149,8 +149,8 @@ static Matrix without_intercept(const Batch *batch) {
 static bool solve_wide(const Path *path) {
     Arena *scratch = &path->problem->scratch;
     size_t rows = path->problem->task->rows.count, rungs = path->model->rung_count;
-    Matrix kernel = matrix_of(ARENA_NEW(scratch, double, rows *rows), rows, rows);
-    Matrix duals = matrix_of(ARENA_NEW(scratch, double, rows *rungs), rows, rungs);
+    Matrix kernel = matrix_new(scratch, rows, rows);
+    Matrix duals = matrix_new(scratch, rows, rungs);
     Batch batch;
     double *centres = NULL;
     if (!problem_dense(path->problem, path->units, &batch, &centres))
@@ -196,9 +196,9 @@ bool path_wide_ridge_classes(const Path *path) {
     Arena *scratch = &path->problem->scratch;
     Matrix slopes = slopes_of(path);
     size_t rows = path->problem->task->rows.count, fits = slopes.columns;
-    Matrix narrow = matrix_of(ARENA_ZEROED(scratch, double, rows *(rows + 1)), rows, rows + 1);
-    Matrix values = matrix_of(ARENA_NEW(scratch, double, (rows + 1) * fits), rows + 1, fits);
-    Matrix duals = matrix_of(ARENA_NEW(scratch, double, rows *fits), rows, fits);
+    Matrix narrow = matrix_zeroed(scratch, rows, rows + 1);
+    Matrix values = matrix_new(scratch, rows + 1, fits);
+    Matrix duals = matrix_new(scratch, rows, fits);
     double *squares = ARENA_NEW(scratch, double, rows), *centres = NULL;
     Batch batch;
     if (!problem_dense(path->problem, path->units, &batch, &centres))

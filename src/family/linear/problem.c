@@ -69,7 +69,7 @@ LinearModel *problem_model(const Problem *problem, Arena *arena) {
                          .outputs = dataset_outputs(task->data),
                          .centre = classes ? 0 : problem->target.mean,
                          .unit = classes ? 1 : problem->target.deviation};
-    model.values = ARENA_ZEROED(arena, double, model.rung_count *model.outputs *problem_width(problem));
+    model.values = ARENA_ZEROED(arena, double, (model.rung_count * model.outputs * problem_width(problem)));
     LinearModel *copy = arena_copy(arena, &model, 1, sizeof model);
     return !arena->failed || fail_memory(problem->error) ? copy : NULL;
 }
@@ -128,7 +128,7 @@ bool problem_dense(Problem *problem, const double *units, Batch *batch, double *
     size_t rows = problem->task->rows.count, width = problem_width(problem);
     *batch = batch_new(problem, rows);
     *centres = ARENA_ZEROED(&problem->scratch, double, width);
-    double *full = batch->block.groups ? ARENA_NEW(&problem->scratch, double, rows *width) : NULL;
+    double *full = batch->block.groups ? ARENA_NEW(&problem->scratch, double, (rows * width)) : NULL;
     if (!batch_fill(problem, 0, batch))
         return false;
     if (full) {
@@ -188,7 +188,7 @@ bool problem_sum(Problem *problem) {
     if (problem->cross)
         return true;
     size_t width = problem_width(problem);
-    problem->gram = matrix_of(ARENA_ZEROED(&problem->scratch, double, width *width), width, width);
+    problem->gram = matrix_zeroed(&problem->scratch, width, width);
     problem->cross = ARENA_ZEROED(&problem->scratch, double, width);
     bool all_shared = problem->moments.spreads && width == problem->basis.dense;
     if (!problem_continue(problem) || (!all_shared && !sum_rows(problem)))
@@ -204,9 +204,9 @@ bool problem_triangle(Problem *problem, const uint32_t *places, Matrix *triangle
            capacity = batch_capacity(problem);
     size_t panel = MIN((size_t)QR_PANEL, size);
     Batch batch = batch_new(problem, capacity);
-    Matrix full = matrix_of(ARENA_NEW(&problem->scratch, double, capacity *size), capacity, size);
+    Matrix full = matrix_new(&problem->scratch, capacity, size);
     double *work = ARENA_NEW(&problem->scratch, double, 2 * panel * size);
-    *triangle = matrix_of(ARENA_ZEROED(&problem->scratch, double, size *size), size, size);
+    *triangle = matrix_zeroed(&problem->scratch, size, size);
     for (size_t start = 0; start < rows; start += capacity) {
         if (!batch_fill(problem, start, &batch))
             return false;

@@ -11,10 +11,9 @@ enum { MOST_ROUNDS = 1000 }; /* rounds number a few; this only ends a cycle caus
 static const double DAMPING = 1e-12, LEAST_PIVOT = 1e-18;
 
 Quadratic quadratic_new(size_t capacity, Penalty penalty, Arena *arena) {
-    return (Quadratic){.curvature =
-                           matrix_of(ARENA_NEW(arena, double, capacity *capacity), capacity, capacity),
+    return (Quadratic){.curvature = matrix_new(arena, capacity, capacity),
                        .penalty = penalty,
-                       .factor = {ARENA_NEW(arena, double, capacity *capacity), 0, 0, capacity},
+                       .factor = {ARENA_NEW(arena, double, (capacity * capacity)), 0, 0, capacity},
                        .support = ARENA_NEW(arena, uint32_t, capacity),
                        .supported = ARENA_ZEROED(arena, bool, capacity),
                        .spare = ARENA_NEW(arena, double, 3 * capacity)};

@@ -5,8 +5,8 @@
 
 Secants secants_new(size_t size, Arena *arena) {
     return (Secants){.size = size,
-                     .steps = ARENA_NEW(arena, double, SECANT_MEMORY *size),
-                     .changes = ARENA_NEW(arena, double, SECANT_MEMORY *size),
+                     .steps = ARENA_NEW(arena, double, (SECANT_MEMORY * size)),
+                     .changes = ARENA_NEW(arena, double, (SECANT_MEMORY * size)),
                      .masked = ARENA_NEW(arena, double, 2 * SECANT_MEMORY * size)};
 }
 

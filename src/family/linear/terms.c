@@ -173,7 +173,7 @@ bool terms_learn(Problem *problem, Terms *terms, size_t degree, Arena *arena) {
     terms->recurrences = ARENA_ZEROED(arena, Recurrence, terms_slot(terms, terms->numbers, 0));
     FitTask sample = task_sample(problem->task, SAMPLED_ROWS, &problem->scratch);
     size_t count = sample.rows.count + 2;
-    Matrix points = matrix_of(ARENA_NEW(&problem->scratch, double, 5 * count), count, 5);
+    Matrix points = matrix_new(&problem->scratch, count, 5);
     if (!list_terms(terms, arena) || problem->scratch.failed)
         return fail_memory(problem->error);
     for (size_t number = 0; degree > 1 && number < terms->numbers; number++) {
