@@ -40,7 +40,7 @@ static size_t knn_extend(const FitSize *size, const Rung *edge, bool more_flexib
 static double knn_cost(const FitSize *size, const Rung *rungs, size_t rung_count) {
     double width = (double)design_size(size->data, size->rows).width, rows = (double)size->fit_rows;
     double k = MIN(rungs[0].value[0], rows), outputs = (double)dataset_outputs(size->data);
-    double query = rows * (0.35 + 0.025 * width) + k * (30 + 0.2 * width + outputs) + 3 * width +
+    double query = rows * (0.35 + 0.028 * width) + k * (28 + 1.5 * outputs) + 3 * width +
                    5 * (double)rung_count * outputs + 500;
     return rows * (60 + 10 * width) + (double)size->scored_rows * query;
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "base/sort.h"
 #include "family/registry.h"
 #include "family/trees/cart.h"
 #include "support/sample.h"
@@ -85,9 +86,8 @@ static double least_error(const Audit *audit, const Subset *rows) {
 }
 
 static Question question_of(const Audit *audit, const Node *node) {
-    Question question = {&audit->data->features[node->feature], node->threshold, 0, node->missing_right};
-    for (size_t i = 0; question.feature->levels && i < node->levels->count; i++)
-        question.levels |= 1U << node->levels->level[i];
+    Question question = {&audit->data->features[node->feature], node->threshold, (unsigned)node->mask,
+                         node->missing_right};
     question.levels ^= node->missing_right ? ~0U : 0;
     return question;
 }
@@ -228,5 +228,19 @@ Test(tree, what_it_never_saw_follows_the_majority) {
         FitTask task = sample_task(&data, sample_rows(0, 4, &arena), &rung, 1, &arena);
         cr_assert_arr_eq(sample_predictions(&tree_family, &task, sample_rows(0, 6, &arena), &arena),
                          ((double[]){5, 9, 9, 9, 9, 9}), 6 * sizeof(double));
+    }
+}
+
+Test(tree, tells_any_number_of_levels_apart) {
+    for (size_t levels = MASK_LEVELS; levels < 2000; levels *= 5) {
+        g_auto(Arena) arena = {0};
+        Dataset data = sample_dataset(
+            (SampleShape){.rows = 2000, .categories = 1, .levels = levels + 1, .missing = 0.01}, &arena);
+        for (size_t row = 0; row < data.rows; row++)
+            ((double *)data.target)[row] = (double)(key_mix(sort_key(data.features[0].values[row]), 0) % 4);
+        Rung rung = sample_rung(&tree_family, 3);
+        FitTask task = sample_task(&data, sample_rows(0, data.rows, &arena), &rung, 1, &arena);
+        cr_assert(memcmp(sample_predictions(&tree_family, &task, task.rows, &arena), data.target,
+                         2000 * sizeof(double)) == 0);
     }
 }

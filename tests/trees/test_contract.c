@@ -23,7 +23,7 @@ static const Subject SUBJECTS[] = {{&tree_family, {1, 3, INFINITY}},
 
 static const SampleShape SHAPES[] = {
     {.seed = 1, .rows = 420, .numbers = 3, .categories = 2, .levels = 7, .missing = 0.1, .weighted = true},
-    {.seed = 2, .rows = 200, .numbers = 9, .categories = 1, .classes = 2},
+    {.seed = 2, .rows = 200, .numbers = 9, .categories = 1, .levels = 70, .classes = 2},
     {.seed = 3, .rows = 300, .numbers = 2, .categories = 1, .classes = 5, .missing = 0.05}};
 
 static Rung *rungs_of(const Subject *subject, Arena *arena) {

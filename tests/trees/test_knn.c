@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "family/knn.h"
 #include "family/registry.h"
 #include "support/sample.h"
 
@@ -114,4 +115,27 @@ Test(knn, more_neighbours_than_rows_is_unsettled) {
     cr_assert_str_eq(unsettled[0].reason, "12 rows cannot give 13 neighbours");
     cr_assert_str_empty(unsettled[1].reason);
     cr_assert_arr_eq(out[2], data.target, sizeof out[2]);
+}
+
+/* With the nearest points first, the bound that is hoped for from the first tile proves too tight. */
+Test(knn, a_shortlist_does_not_rely_on_the_order_of_the_points) {
+    g_auto(Arena) arena = {0};
+    Dataset data = sample_dataset((SampleShape){.seed = 8, .rows = 3000, .numbers = 1}, &arena);
+    ((double *)data.features[0].values)[0] = -5;
+    Rung rung = {{300}};
+    FitTask task = sample_task(&data, sample_rows(0, data.rows, &arena), &rung, 1, &arena);
+    fl_error error;
+    const Knn *model = knn_family.fit(&task, &arena, &(Unsettled){{0}}, &error);
+    sort_doubles(model->places, model->count);
+    for (size_t point = 0; point < model->count; point++) {
+        model->rough[point] = (float)model->places[point];
+        model->lengths[point] = (float)pow(model->places[point], 2);
+    }
+    Shortlister lister = knn_shortlister(model, &arena);
+    knn_shortlist(&lister, &data, (Rows){task.rows.index, 1});
+    size_t nearest = 0;
+    for (size_t i = 0; i < lister.lists->count; i++)
+        nearest += lister.lists->points[i] < 300;
+    cr_assert_eq(nearest, 300);
+    cr_assert_lt(lister.lists->count, 340);
 }

@@ -50,15 +50,21 @@ static double boost_cost(const FitSize *size, const Rung *rungs, size_t rung_cou
     const double *option = rungs[rung_count - 1].value;
     const Dataset *data = size->data;
     double rows = (double)size->fit_rows, scored = (double)size->scored_rows, search = 0;
-    double columns = (double)data->feature_count, outputs = (double)dataset_outputs(data);
+    double columns = 0, outputs = (double)dataset_outputs(data);
     for (size_t feature = 0; feature < data->feature_count; feature++) {
-        double bins = rough_bin_count(size, feature, MIN(BYTE_VALUES, rows / 3 + 1));
-        search += data->features[feature].levels ? 30 + 5 * bins : 4 + 0.55 * bins;
+        Glance glance = glance_at(size, feature);
+        if (glance.uncommon * rows < option[BOOST_LEAF])
+            continue;
+        double bins = MIN(glance.bins, rows / 3 + 1);
+        search += data->features[feature].levels ? 30 + 6 * bins : 3 + 0.65 * bins;
+        columns++;
     }
     double leaves = CLAMP(0.75 * rows / option[BOOST_LEAF], 1, option[BOOST_LEAVES]), depth = log2(leaves);
-    double tree = rows * (3 + 1.2 * depth + 0.4 * columns * (1 + 0.4 * depth)) +
-                  (leaves - 1) * (1.5 * search + 600) + scored * (0.5 + 0.03 * leaves);
-    return (8 * rows + 5 * scored) * columns + option[BOOST_ROUNDS] * outputs * tree;
+    double row =
+        (data->classes ? 8 : 4) + 1.5 * depth + 0.4 * columns * option[BOOST_COLUMNS] * (1 + 0.35 * depth);
+    double tree = rows * row + (leaves - 1) * (1.5 * search + 800) + scored * (0.6 + 0.04 * leaves);
+    return (500 + 8 * rows) * (double)data->feature_count + 8 * scored * columns +
+           option[BOOST_ROUNDS] * outputs * tree;
 }
 
 const Family boost_family = {

@@ -109,28 +109,37 @@ static size_t forest_ladder(const FitSize *size, const Rung *base, double *value
     return depths_within_reach(size, base, DEPTHS, G_N_ELEMENTS(DEPTHS), values);
 }
 
-/* Nanoseconds for one tree on this many distinct rows, fitted to timings of tables of many shapes. */
+/* Nanoseconds to search one row in one column, on average. Few bins are quickly tallied, or soon constant. */
+static double column_cost(const FitSize *size) {
+    double sum = 0;
+    for (size_t feature = 0; feature < size->data->feature_count; feature++)
+        sum += glance_at(size, feature).bins > 32 ? 3.8 : 2.4;
+    return sum / (double)MAX(size->data->feature_count, 1);
+}
+
+/* Nanoseconds for one tree on this many distinct rows, fitted to timings of tables of many shapes. Easy
+ * classes come out sooner, as their nodes stop early. */
 static double growing_cost(const FitSize *size, const Rung *rungs, size_t rung_count, double rows,
-                           double columns, double column_cost) {
+                           double columns) {
     double asked = 1, classes = (double)size->data->classes;
     for (size_t rung = 0; rung < rung_count; rung++)
         asked = MAX(asked, rungs[rung].value[CART_DEPTH]);
-    double depth = MIN(asked, 1.25 * balanced_depth(rows, rungs));
-    /* Nodes of one class stop early. */
+    double depth = MIN(asked, (classes ? 1 : 1.25) * balanced_depth(rows, rungs));
     double splits =
-        MIN(exp2(depth), rows / rungs->value[CART_LEAF] * (classes ? 1 - 1 / pow(classes, 0.25) : 1));
-    double searching = rows * depth * (8 + columns * column_cost * (classes > 2 ? 1.5 : 1));
-    return searching + splits * (100 + 25 * columns) +
-           (double)size->scored_rows * (3 * depth + (double)rung_count * (classes > 2 ? 6 : 1));
+        MIN(exp2(depth), rows / rungs->value[CART_LEAF] * (classes ? 1 - pow(classes, -0.25) : 1));
+    double step = rows > 5000 ? 8 : 5; /* a large tree leaves the cache */
+    return rows * depth * (12 + columns * column_cost(size)) + splits * (150 + 25 * columns) +
+           (double)size->scored_rows * (step * depth + (double)rung_count * (classes > 2 ? 6 : 1));
 }
 
 static double binning_cost(const FitSize *size) {
-    return (double)size->data->feature_count * (500 + 10 * (double)size->fit_rows);
+    return (double)size->data->feature_count *
+           (500 + 10 * (double)size->fit_rows + 2 * (double)size->scored_rows);
 }
 
 static double tree_cost(const FitSize *size, const Rung *rungs, size_t rung_count) {
-    return binning_cost(size) + growing_cost(size, rungs, rung_count, (double)size->fit_rows,
-                                             (double)size->data->feature_count, 3.5);
+    return binning_cost(size) +
+           growing_cost(size, rungs, rung_count, (double)size->fit_rows, (double)size->data->feature_count);
 }
 
 static double forest_cost(const FitSize *size, const Rung *rungs, size_t rung_count) {
@@ -138,7 +147,7 @@ static double forest_cost(const FitSize *size, const Rung *rungs, size_t rung_co
     for (size_t rung = 0; rung < rung_count; rung++)
         trees = MAX(trees, rungs[rung].value[FOREST_TREES]);
     size_t columns = columns_a_split(size->data, rungs->value[FOREST_COLUMNS], size->data->feature_count);
-    return binning_cost(size) + trees * growing_cost(size, rungs, rung_count, drawn, (double)columns, 2.5);
+    return binning_cost(size) + trees * growing_cost(size, rungs, rung_count, drawn, (double)columns);
 }
 
 const Family tree_family = {

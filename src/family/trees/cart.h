@@ -12,6 +12,8 @@ enum { CART_DEPTH, CART_LEAF, FOREST_TREES, FOREST_COLUMNS };
  */
 enum { DEEPEST = 1000 };
 
+enum { FEATURE_BITS = 29, FEATURE_MASK = (1 << FEATURE_BITS) - 1 };
+
 typedef struct {
     uint32_t count;
     uint32_t level[]; /* rising; at least one */
@@ -26,16 +28,21 @@ typedef struct {
     } of[];
 } Shares;
 
+/* The levels that a split names go the other way from missing cells and all other levels. */
+typedef enum { SPLIT_THRESHOLD, SPLIT_MASK, SPLIT_LIST } SplitKind;
+enum { MASK_LEVELS = 63 }; /* the last bit stays clear, and stands for all other cells */
+
 typedef struct {
     union {
-        double threshold;        /* numbers above it go right */
-        const LevelList *levels; /* these go the other way from missing cells and all other levels */
+        double threshold; /* numbers above it go right */
+        uint64_t mask;    /* a bit a level, if none is too high for that */
+        const LevelList *levels;
     };
     union {
         double mean;          /* with one output */
         const Shares *shares; /* with more; only for leaves and at the depths of rungs */
     };
-    uint32_t feature : 31, missing_right : 1;
+    uint32_t feature : FEATURE_BITS, kind : 2, missing_right : 1;
     uint32_t left; /* 0 in a leaf. The right child follows the left one */
 } Node;
 
@@ -48,11 +55,14 @@ typedef struct {
     const Node **trees; /* each begins with its root */
     size_t tree_count, outputs;
     int exponent;
-    const bool *is_category; /* by feature */
 
     CartRung *rungs;
     size_t rung_count;
 } Cart;
+
+/* Makes the node a split by these rising levels, of which there is at least one. False when memory runs out.
+ */
+bool node_set_levels(Node *node, const uint32_t *levels, size_t count, Arena *arena);
 
 /* A model with room for its trees and rungs. NULL when memory runs out. */
 Cart *cart_new(const Dataset *data, size_t tree_count, size_t rung_count, Arena *arena);

@@ -152,14 +152,9 @@ static bool split_by_category(CartGrower *grower, const Cut *cut, Node *node, fl
             search->keys[listed] = lots[i].bin;
             search->run_starts[listed++] = (uint32_t)cut->column->bins.lowest[lots[i].bin];
         }
-    LevelList *levels = pool_take(grower, sizeof *levels + listed * sizeof *levels->level);
-    if (!levels)
-        return fail_memory(error);
-    levels->count = (uint32_t)listed;
-    memcpy(levels->level, search->run_starts, listed * sizeof *levels->level);
-    node->levels = levels;
     node->missing_right = missing_right;
-    return sort_by_key(search->keys, levels->level, listed, error);
+    return sort_by_key(search->keys, search->run_starts, listed, error) &&
+           (node_set_levels(node, search->run_starts, listed, grower->arena) || fail_memory(error));
 }
 
 /* Divides each sorted column between the children, with every row under its new place. */
@@ -190,7 +185,7 @@ static size_t partition_node(CartGrower *grower, Bud bud) {
         grower->search.bins[i] = grower->row_goes_right[rows[i]];
     size_t kept = partition_rows(rows, bud.count, grower->row_goes_right, AS_MARKED, grower->spare_rows);
     if (grower->any_sorted && bud.depth + 1 < grower->deepest &&
-        MAX(kept, bud.count - kept) > grower->search.few_rows)
+        MAX(kept, bud.count - kept) > grower->search.few_sorted_rows)
         partition_sorted(grower, bud, kept);
     return kept;
 }
@@ -221,6 +216,10 @@ static bool study_node(CartGrower *grower, Bud bud, Node *node, Cut *cut, fl_err
 
 static bool grow_node(CartGrower *grower, Bud bud, fl_error *error) {
     Node *node = &grower->nodes[bud.node];
+    if (bud.count == 1 && grower->model->outputs == 1) { /* half of all nodes in a full tree */
+        *node = (Node){.mean = grower->targets[grower->rows[bud.first]]};
+        return true;
+    }
     Cut cut = {.bar = -INFINITY};
     if (bud.count >= ROWS_WORTH_A_TURN && !worker_continue(grower->task->worker, error))
         return false;
@@ -234,7 +233,7 @@ static bool grow_node(CartGrower *grower, Bud bud, fl_error *error) {
     } else if (!split_by_category(grower, &cut, node, error)) {
         return false;
     }
-    node->feature = cut.column->feature & INT32_MAX;
+    node->feature = cut.column->feature & FEATURE_MASK;
     node->left = (uint32_t)grower->node_count;
     grower->node_count += 2;
     size_t kept = partition_node(grower, bud);

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t *rows, *spare_rows, *column_order, *swaps;
     uint32_t *label_of_class, *class_of_label;
     uint8_t *row_goes_right, *bin_goes_right;
-    char *pool; /* a piece of `arena`, for lists too small to allocate singly */
+    char *pool; /* a piece of `arena`, for shares too small to allocate singly */
     size_t pool_left;
 } CartGrower;
 

@@ -1,23 +1,53 @@
 /* Trees on a tape, each in preorder. A node is a tag, then a leaf's prediction or a split's threshold or
  * levels. The tag is 0 for a leaf, and otherwise 1 + 2 x feature + whether missing cells go right. */
 #include <math.h>
+#include <string.h>
 
 #include "family/trees/cart.h"
 #include "family/trees/tape.h"
 
 Cart *cart_new(const Dataset *data, size_t tree_count, size_t rung_count, Arena *arena) {
-    bool *is_category = ARENA_NEW(arena, bool, data->feature_count);
+
     Cart model = {.trees = ARENA_NEW(arena, const Node *, tree_count),
                   .tree_count = tree_count,
                   .outputs = dataset_outputs(data),
-                  .is_category = is_category,
+
                   .rungs = ARENA_NEW(arena, CartRung, rung_count),
                   .rung_count = rung_count};
-    if (arena->failed)
-        return NULL;
-    for (size_t feature = 0; feature < data->feature_count; feature++)
-        is_category[feature] = data->features[feature].levels != NULL;
-    return arena_copy(arena, &model, 1, sizeof model);
+    return arena->failed ? NULL : arena_copy(arena, &model, 1, sizeof model);
+}
+
+bool node_set_levels(Node *node, const uint32_t *levels, size_t count, Arena *arena) {
+    if (levels[count - 1] < MASK_LEVELS) {
+        node->kind = SPLIT_MASK;
+        node->mask = 0;
+        for (size_t i = 0; i < count; i++)
+            node->mask |= UINT64_C(1) << levels[i];
+        return true;
+    }
+    LevelList *list = arena_allocate(arena, count + 1, sizeof *levels, false);
+    if (!list)
+        return false;
+    list->count = (uint32_t)count;
+    memcpy(list->level, levels, count * sizeof *levels);
+    node->kind = SPLIT_LIST;
+    node->levels = list;
+    return true;
+}
+
+static void save_split(const Node *node, TapeWriter *tape) {
+    tape_put(tape, 1 + 2 * (size_t)node->feature + node->missing_right);
+    if (node->kind == SPLIT_THRESHOLD) {
+        tape_put_real(tape, node->threshold);
+    } else if (node->kind == SPLIT_MASK) {
+        tape_put(tape, (size_t)__builtin_popcountll(node->mask));
+        for (uint64_t bits = node->mask; bits; bits &= bits - 1)
+            tape_put(tape, (size_t)__builtin_ctzll(bits));
+    } else {
+        tape_put(tape, node->levels->count);
+        for (size_t i = 0; i < node->levels->count; i++)
+            tape_put(tape, node->levels->level[i]);
+    }
 }
 
 static void save_leaf(const Cart *model, const Node *node, TapeWriter *tape) {
@@ -38,14 +68,7 @@ static void save_node(const Cart *model, const Node *nodes, const Node *node, Ta
         save_leaf(model, node, tape);
         return;
     }
-    tape_put(tape, 1 + 2 * (size_t)node->feature + node->missing_right);
-    if (model->is_category[node->feature]) {
-        tape_put(tape, node->levels->count);
-        for (size_t i = 0; i < node->levels->count; i++)
-            tape_put(tape, node->levels->level[i]);
-    } else {
-        tape_put_real(tape, node->threshold);
-    }
+    save_split(node, tape);
     save_node(model, nodes, &nodes[node->left], tape);
     save_node(model, nodes, &nodes[node->left + 1], tape);
 }
@@ -67,6 +90,7 @@ typedef struct {
     Arena *arena;
     Node *nodes;
     size_t node_count;
+    uint32_t *levels;
 } Loader;
 
 static const Shares *load_shares(Loader *loader) {
@@ -82,16 +106,14 @@ static const Shares *load_shares(Loader *loader) {
     return shares;
 }
 
-static const LevelList *load_levels(Loader *loader) {
-    uint32_t count = tape_get_count(&loader->tape);
-    LevelList *levels = arena_allocate(loader->arena, (size_t)count + 1, sizeof(uint32_t), false);
-    loader->tape.damaged |= count == 0;
-    if (!levels)
-        return NULL;
-    levels->count = count;
-    for (size_t i = 0; i < count; i++)
-        levels->level[i] = tape_get(&loader->tape, UINT32_MAX);
-    return levels;
+static void load_levels(Loader *loader, Node *node) {
+    uint32_t count = tape_get_count(&loader->tape), *levels = loader->levels;
+    for (size_t i = 0; i < count; i++) {
+        levels[i] = tape_get(&loader->tape, UINT32_MAX);
+        loader->tape.damaged |= i > 0 && levels[i] <= levels[i - 1];
+    }
+    loader->tape.damaged =
+        loader->tape.damaged || count == 0 || !node_set_levels(node, levels, count, loader->arena);
 }
 
 static void load_node(Loader *loader, Node *node, size_t depth) {
@@ -106,10 +128,10 @@ static void load_node(Loader *loader, Node *node, size_t depth) {
                 data->classes ? tape_get_real(&loader->tape, 0, 1) : tape_get_real(&loader->tape, -2, 2);
         return;
     }
-    node->feature = (tag - 1) / 2 & INT32_MAX;
+    node->feature = (tag - 1) / 2 & FEATURE_MASK;
     node->missing_right = (tag - 1) & 1;
     if (data->features[node->feature].levels)
-        node->levels = load_levels(loader);
+        load_levels(loader, node);
     else
         node->threshold = tape_get_real(&loader->tape, -INFINITY, INFINITY);
     node->left = (uint32_t)loader->node_count;
@@ -125,8 +147,9 @@ const void *cart_load(GVariant *record, const Dataset *data, Arena *arena) {
     size_t outputs = tape_get(&loader.tape, UINT32_MAX), tree_count = tape_get_count(&loader.tape);
     /* A split takes two bytes or more and adds two nodes, and the tape may end within one. */
     loader.nodes = ARENA_NEW(&scratch, Node, loader.tape.left + 3);
+    loader.levels = ARENA_NEW(&scratch, uint32_t, loader.tape.left);
     Cart *model = cart_new(data, tree_count, 1, arena);
-    if (!model || !loader.nodes || outputs != model->outputs || tree_count == 0)
+    if (!model || scratch.failed || outputs != model->outputs || tree_count == 0)
         return NULL;
     model->exponent = exponent;
     model->rungs[0] = (CartRung){DEEPEST, tree_count};

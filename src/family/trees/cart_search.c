@@ -14,7 +14,7 @@ CartSearch cart_search_new(size_t rows, size_t bins, size_t outputs, size_t leas
                         .labels = ARENA_NEW(arena, uint32_t, rows),
                         .class_weights = ARENA_NEW(arena, double, outputs),
                         .least_rows = least_rows,
-                        .few_rows = bins <= INT32_MAX >> FEW_ROW_BITS ? FEW_ROWS : 0, /* a key holds both */
+                        .few_sorted_rows = bins <= INT32_MAX >> FEW_ROW_BITS ? FEW_SORTED_ROWS : 0,
                         .bins = ARENA_NEW(arena, uint32_t, rows),
                         .counts = ARENA_ZEROED(arena, uint32_t, MAX(cells, bins)),
                         .run_starts = ARENA_NEW(arena, uint32_t, bins),
@@ -153,7 +153,7 @@ static bool order_levels(CartSearch *search, size_t count, fl_error *error) {
 }
 
 bool cart_lots(CartSearch *search, const CartColumn *column, size_t *count, fl_error *error) {
-    bool few = search->count <= search->few_rows;
+    bool few = search->count <= (column->sorted ? search->few_sorted_rows : FEW_ROWS);
     if (column->narrow && column->bins.count * search->classes <= search->count * (few ? 1 : CELLS_A_ROW))
         *count = lots_by_tally(search, column);
     else

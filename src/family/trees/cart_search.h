@@ -4,8 +4,8 @@
 
 #include "family/trees/cart.h"
 
-/* Nodes this small are sorted on the spot. */
-enum { FEW_ROW_BITS = 6, FEW_ROWS = 1 << FEW_ROW_BITS };
+/* Nodes this small are sorted on the spot. Keeping a sorted column in order pays down to a smaller size. */
+enum { FEW_ROW_BITS = 6, FEW_ROWS = 1 << FEW_ROW_BITS, FEW_SORTED_ROWS = 16 };
 
 /* A row of a node, by its place there, with its bin in some column. */
 typedef struct {
@@ -51,7 +51,8 @@ typedef struct {
 
     double level_charge; /* taken from a category's score for each level past the second */
 
-    size_t least_rows, few_rows;
+    size_t least_rows;
+    size_t few_sorted_rows; /* 0 if a bin and a place would not fit in one key */
 
     /* Room to work. */
     uint32_t *bins, *counts, *run_starts;

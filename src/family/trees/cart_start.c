@@ -9,7 +9,7 @@ static bool add_column(CartGrower *grower, size_t feature, BinRule rule, uint32_
                        fl_error *error) {
     const FitTask *task = grower->task;
     size_t rows = task->rows.count;
-    CartColumn column = {.feature = feature, .category = grower->model->is_category[feature]};
+    CartColumn column = {.feature = feature, .category = task->data->features[feature].levels != NULL};
     if (!bin_feature(task->data, task->shared, feature, task->rows, rule, codes, &column.bins, scratch,
                      error))
         return false;

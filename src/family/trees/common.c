@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "base/vector.h"
 
 bool share_ranks(const Dataset *data, const Rows *parts G_GNUC_UNUSED, size_t part_count G_GNUC_UNUSED,
@@ -37,21 +38,23 @@ size_t partition_rows(uint32_t *rows, size_t count, const uint8_t *bytes, const 
     return count - moved;
 }
 
-double rough_bin_count(const FitSize *size, size_t feature, double most) {
+Glance glance_at(const FitSize *size, size_t feature) {
     enum { SAMPLE = 32 };
     const Feature *column = &size->data->features[feature];
-    if (column->levels)
-        return MIN((double)column->level_count + 1, most);
-    double seen[SAMPLE];
-    size_t sampled = MIN((size_t)SAMPLE, size->rows.count), distinct = 0;
+    uint64_t keys[SAMPLE];
+    size_t sampled = MIN((size_t)SAMPLE, size->rows.count), distinct = 0, commonest = 0;
     for (size_t i = 0; i < sampled; i++) {
-        seen[distinct] = column->values[size->rows.index[i * size->rows.count / sampled]];
-        size_t match = 0;
-        while (match < distinct && seen[match] != seen[distinct])
-            match++;
-        distinct += match == distinct;
+        keys[i] = sort_key(column->values[size->rows.index[i * size->rows.count / sampled]]);
+        size_t matches = 0;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            matches += keys[earlier] == keys[i];
+        distinct += matches == 0;
+        commonest = MAX(commonest, matches + 1);
     }
     /* Among b equally common values, about one pair in b repeats. */
     double repeats = (double)(sampled - distinct), pairs = (double)(sampled * distinct) / 2;
-    return repeats > 0 ? MIN(MAX(pairs / repeats, (double)distinct) + 1, most) : most;
+    double bins = column->levels ? (double)column->level_count
+                  : repeats > 0  ? MAX(pairs / repeats, (double)distinct)
+                                 : BYTE_VALUES;
+    return (Glance){MIN(bins + 1, BYTE_VALUES), 1 - (double)commonest / (double)(sampled + 1)};
 }

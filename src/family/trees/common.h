@@ -23,7 +23,12 @@ void sort_few(const int32_t *keys, size_t count, int32_t *sorted);
 size_t partition_rows(uint32_t *rows, size_t count, const uint8_t *bytes, const uint8_t *right,
                       uint32_t *spare);
 
-/* About how many bins a feature has in these rows, up to `most`, for the costs. */
-double rough_bin_count(const FitSize *size, size_t feature, double most);
+/* What a few of a feature's cells suggest, for the costs. */
+typedef struct {
+    double bins;     /* at most BYTE_VALUES */
+    double uncommon; /* the share of the cells that differ from the commonest */
+} Glance;
+
+Glance glance_at(const FitSize *size, size_t feature);
 
 #endif
