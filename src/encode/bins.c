@@ -86,7 +86,7 @@ typedef struct {
 } Present;
 
 /* Bins of about equal size. A value that would fill a bin alone gets one, and the rest share what is left. */
-static void group_values(Present *present, BinRule rule) {
+static void group_values(Present *present, const double *values, BinRule rule) {
     size_t heavy = present->total_rows / rule.most_bins + 1, light_rows = 0, heavy_values = 0;
     for (size_t i = 0; i < present->count; i++) {
         heavy_values += present->rows[i] >= heavy;
@@ -102,7 +102,9 @@ static void group_values(Present *present, BinRule rule) {
         size_t bins_left = rule.most_bins - bin;
         bool beside_heavy = is_heavy || (i + 1 < present->count && present->rows[i + 1] >= heavy);
         bool full = bins_left > heavy_values && filled * (bins_left - heavy_values) >= light_rows;
-        if (bins_left > 0 && filled >= rule.least_rows && (!crowded || beside_heavy || full)) {
+        bool at_zero = rule.edge_at_zero && i + 1 < present->count && values[present->rank[i]] < 0 &&
+                       values[present->rank[i + 1]] > 0;
+        if (bins_left > 0 && (at_zero || (filled >= rule.least_rows && (!crowded || beside_heavy || full)))) {
             bin++;
             filled = 0;
         }
@@ -160,7 +162,7 @@ bool bin_feature(const Dataset *data, const Ranks *shared, size_t feature, Rows 
         present.count += by_rank[rank] > 0;
     }
     if (ranks.value)
-        group_values(&present, rule);
+        group_values(&present, ranks.value, rule);
     else if (!group_levels(&present, rule, &scratch, error))
         return false;
 

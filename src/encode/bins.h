@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     size_t most_bins, least_rows;         /* for numbers: neighbouring values share a bin to meet these */
     size_t most_levels, least_level_rows; /* for categories: the rarest levels count as missing */
+    bool edge_at_zero; /* a bin of numbers ends where they jump from negative to positive */
 } BinRule;
 
 /* Bin 0 holds the missing cells and may be empty. The others rise in value or level, and none is empty. */

@@ -215,3 +215,13 @@ Test(boost, a_share_of_the_columns_limits_each_tree) {
     }
     cr_assert_eq(__builtin_popcount(ever_used), 10);
 }
+
+Test(boost, can_cut_at_zero_whatever_the_bins) {
+    g_auto(Arena) arena = {0};
+    const double values[] = {-9, -8, -7, -6, 1, 2, 3, 4, -0.01, 0.01}, target[] = {0, 0, 0, 0, 1, 1, 1, 1};
+    Dataset data = {10, &(Feature){.values = values}, 1, target, NULL, 0};
+    Rung rung = {{1, 2, 1, 3, 0, 1}};
+    FitTask task = sample_task(&data, sample_rows(0, 8, &arena), &rung, 1, &arena);
+    const double *out = sample_predictions(&boost_family, &task, sample_rows(8, 2, &arena), &arena);
+    cr_assert(out[0] == 0 && out[1] == 1);
+}

@@ -112,7 +112,7 @@ static void audit_node(const Audit *audit, const Node *node, const Subset *rows)
     }
     Question question = question_of(audit, node);
     cr_assert(error > 1e-12 && fabs(error_after(audit, rows, question) - least) < 1e-8);
-    Subset sides[2];
+    Subset sides[2] = {0};
     divide(rows, question, sides);
     assert_midway(question, sides);
     audit_node(audit, &audit->nodes[node->left], &sides[0]);
@@ -240,7 +240,7 @@ Test(tree, tells_any_number_of_levels_apart) {
             ((double *)data.target)[row] = (double)(key_mix(sort_key(data.features[0].values[row]), 0) % 4);
         Rung rung = sample_rung(&tree_family, 3);
         FitTask task = sample_task(&data, sample_rows(0, data.rows, &arena), &rung, 1, &arena);
-        cr_assert(memcmp(sample_predictions(&tree_family, &task, task.rows, &arena), data.target,
-                         2000 * sizeof(double)) == 0);
+        cr_assert_arr_eq(sample_predictions(&tree_family, &task, task.rows, &arena), data.target,
+                         2000 * sizeof(double));
     }
 }

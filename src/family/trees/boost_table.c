@@ -21,6 +21,13 @@ typedef struct {
     Arena *arena, *scratch;
 } Drafting;
 
+/* Signs often matter, so a cut between them is put at 0 itself. */
+static double cut_above(const Bins *bins, size_t bin) {
+    if (bin + 1 == bins->count)
+        return INFINITY;
+    return bins->highest[bin] < 0 && bins->lowest[bin + 1] > 0 ? 0 : bins_threshold(bins, bin, bin + 1);
+}
+
 /* A column for as many bins after `skipped` as a byte can hold. */
 static bool draft_column(Drafting *drafting, size_t feature, const Bins *bins, size_t skipped) {
     size_t rows = drafting->task->rows.count, count = MIN((size_t)MOST_CUTS, bins->count - 1 - skipped);
@@ -30,9 +37,7 @@ static bool draft_column(Drafting *drafting, size_t feature, const Bins *bins, s
     if (!cuts || !bytes)
         return false;
     for (size_t cut = 0; cut < count; cut++)
-        cuts[cut] = category          ? bins->lowest[skipped + cut + 1]
-                    : cut + 1 < count ? bins_threshold(bins, cut + 1, cut + 2)
-                                      : INFINITY;
+        cuts[cut] = category ? bins->lowest[skipped + cut + 1] : cut_above(bins, cut + 1);
     const uint32_t *codes = drafting->codes;
     for (size_t i = 0; i < rows; i++)
         bytes[i] = codes[i] - (uint32_t)skipped <= count ? (uint8_t)(codes[i] - skipped) : 0;
@@ -45,7 +50,7 @@ static bool draft_feature(Drafting *drafting, size_t feature, fl_error *error) {
     const FitTask *task = drafting->task;
     size_t leaf = (size_t)task->rungs[0].value[BOOST_LEAF], fullest = 0;
     BinRule rule = {MOST_CUTS, MIN((size_t)LEAST_BIN_ROWS, leaf), MOST_CUTS * MOST_COLUMNS_A_CATEGORY,
-                    MIN((size_t)LEAST_LEVEL_ROWS, leaf)};
+                    MIN((size_t)LEAST_LEVEL_ROWS, leaf), true};
     g_auto(Arena) arena = {0};
     Bins bins;
     if (!bin_feature(task->data, task->shared, feature, task->rows, rule, drafting->codes, &bins, &arena,
@@ -61,35 +66,33 @@ static bool draft_feature(Drafting *drafting, size_t feature, fl_error *error) {
     return worker_continue(task->worker, error);
 }
 
-/* Takes the next column into the last group, or into a new one. */
-static bool join_group(BoostTable *table, const Draft *draft, size_t column, uint64_t **words,
-                       Arena *scratch) {
-    ColumnGroup *group = table->group_count ? &table->groups[table->group_count - 1] : NULL;
-    if (!group || group->lanes == LANES || group->categories != draft->category) {
-        if (!(*words = ARENA_ZEROED(scratch, uint64_t, table->rows)))
-            return false;
-        group = &table->groups[table->group_count++];
-        *group = (ColumnGroup){.words = *words,
-                               .first_column = column,
-                               .bins = draft->column.cut_count + 1,
-                               .offset = table->total_bins,
-                               .categories = draft->category};
-        table->total_bins += group->bins;
+/* Makes a group of the columns from `first` on that are of one kind, and returns how many it took. */
+static size_t add_group(BoostTable *table, const Draft *drafts, const uint32_t *order, size_t first,
+                        size_t count, uint64_t *restrict words) {
+    const Draft *largest = &drafts[order[first]];
+    ColumnGroup group = {.words = words,
+                         .first_column = first,
+                         .bins = largest->column.cut_count + 1,
+                         .offset = table->total_bins,
+                         .categories = largest->category};
+    for (; group.lanes < LANES && first + group.lanes < count; group.lanes++) {
+        const Draft *draft = &drafts[order[first + group.lanes]];
+        if (draft->category != group.categories)
+            break;
+        for (size_t i = 0; i < table->rows; i++)
+            words[i] |= (uint64_t)draft->bytes[i] << 8 * group.lanes;
+        group.has_missing |= draft->has_missing;
     }
-    uint64_t *filled = *words;
-    for (size_t i = 0, rows = table->rows, shift = 8 * group->lanes; i < rows; i++)
-        filled[i] |= (uint64_t)draft->bytes[i] << shift;
-    group->has_missing |= draft->has_missing;
-    group->lanes++;
-    table->bytes[column] = draft->bytes;
-    return true;
+    table->groups[table->group_count++] = group;
+    table->total_bins += group.bins;
+    return group.lanes;
 }
 
 /* A group costs as much as its largest column, so columns are taken by kind and then by falling size. */
 static bool group_columns(const Drafting *drafting, Boost *model, BoostTable *table, fl_error *error) {
     size_t count = model->column_count = drafting->count;
     Arena *scratch = drafting->scratch;
-    uint64_t *keys = ARENA_NEW(scratch, uint64_t, count), *words = NULL;
+    uint64_t *keys = ARENA_NEW(scratch, uint64_t, count);
     uint32_t *order = ARENA_NEW(scratch, uint32_t, count);
     model->columns = ARENA_NEW(drafting->arena, ByteColumn, count);
     *table = (BoostTable){.rows = drafting->task->rows.count,
@@ -106,8 +109,13 @@ static bool group_columns(const Drafting *drafting, Boost *model, BoostTable *ta
         return false;
     for (size_t column = 0; column < count; column++) {
         model->columns[column] = drafting->drafts[order[column]].column;
-        if (!join_group(table, &drafting->drafts[order[column]], column, &words, scratch))
+        table->bytes[column] = drafting->drafts[order[column]].bytes;
+    }
+    for (size_t column = 0; column < count;) {
+        uint64_t *words = ARENA_ZEROED(scratch, uint64_t, table->rows);
+        if (!words)
             return fail_memory(error);
+        column += add_group(table, drafting->drafts, order, column, count, words);
     }
     return true;
 }

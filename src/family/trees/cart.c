@@ -16,9 +16,9 @@ static const ModelOption OPTIONS[] = {
                         0, 0, 1, false, +1, false},
 };
 
-static const BinRule EVERY_VALUE = {UINT32_MAX, 1, UINT32_MAX, 1};
+static const BinRule EVERY_VALUE = {UINT32_MAX, 1, UINT32_MAX, 1, false};
 /* Averaging blurs thresholds anyway, and bytes need no sorting. A level of one row teaches nothing. */
-static const BinRule FOREST_BINS = {BYTE_VALUES - 1, 1, UINT32_MAX, 2};
+static const BinRule FOREST_BINS = {BYTE_VALUES - 1, 1, UINT32_MAX, 2, false};
 
 static Cart *start_model(const FitTask *task, bool forest, Arena *arena, fl_error *error) {
     size_t tree_count = 1;
@@ -124,9 +124,9 @@ static double growing_cost(const FitSize *size, const Rung *rungs, size_t rung_c
     double asked = 1, classes = (double)size->data->classes;
     for (size_t rung = 0; rung < rung_count; rung++)
         asked = MAX(asked, rungs[rung].value[CART_DEPTH]);
-    double depth = MIN(asked, (classes ? 1 : 1.25) * balanced_depth(rows, rungs));
+    double depth = MIN(asked, (classes > 0 ? 1 : 1.25) * balanced_depth(rows, rungs));
     double splits =
-        MIN(exp2(depth), rows / rungs->value[CART_LEAF] * (classes ? 1 - pow(classes, -0.25) : 1));
+        MIN(exp2(depth), rows / rungs->value[CART_LEAF] * (classes > 0 ? 1 - pow(classes, -0.25) : 1));
     double step = rows > 5000 ? 8 : 5; /* a large tree leaves the cache */
     return rows * depth * (12 + columns * column_cost(size)) + splits * (150 + 25 * columns) +
            (double)size->scored_rows * (step * depth + (double)rung_count * (classes > 2 ? 6 : 1));

@@ -15,8 +15,10 @@ typedef struct {
 
 static bool is_listed(const LevelList *levels, double value) {
     const uint32_t *level = levels->level;
-    for (size_t left = levels->count; left > 1; left -= left / 2)
-        level += (level[left / 2 - 1] < value) * (left / 2);
+    for (size_t left = levels->count; left > 1; left -= left / 2) {
+        size_t half = left / 2;
+        level += level[half - 1] < value ? half : 0;
+    }
     return *level == value;
 }
 
