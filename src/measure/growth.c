@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "measure/tally.h"
+#include "measure/validate.h"
 
 /* Enough held-out rows, over all rounds, that more would not move a share of the error by a percent or two.
  */
@@ -126,6 +127,25 @@ static Level merge_level(const Growing *growing, size_t rung, size_t level) {
     return sum;
 }
 
+/* Each repeat of the folds predicts every row once, from its own draw of the other rows. */
+static double disagreement_of_repeats(const Lab *lab, const Score *score) {
+    const Plan *plan = lab->plan;
+    double repeats = (double)plan->options.repeats, squares = 0;
+    g_auto(Arena) arena = {0};
+    double *means = repeats > 1 && score->held_out ? held_out_means(lab, score, &arena) : NULL;
+    if (!means)
+        return NAN;
+    for (size_t output = 0; output < dataset_outputs(lab->data); output++)
+        for (const Cut *cut = plan->cuts; cut < plan->cuts + plan->cut_count; cut++)
+            for (size_t at = 0; at < cut->score.count; at++) {
+                uint32_t row = cut->score.index[at];
+                double deviation = score->held_out[output * plan->scored + cut->offset + at] -
+                                   means[output * lab->data->rows + row];
+                squares += dataset_weight(lab->data, row) * deviation * deviation;
+            }
+    return squares / lab->scored_weight * repeats / (repeats - 1);
+}
+
 static bool merge_levels(void *self, fl_error *error) {
     const Growing *growing = self;
     for (size_t rung = 0; rung < growing->bundle->strand.count; rung++) {
@@ -136,7 +156,8 @@ static bool merge_levels(void *self, fl_error *error) {
         for (size_t level = 0; level < LEVEL_ALL; level++)
             growth->levels[level] = merge_level(growing, rung, level);
         growth->levels[LEVEL_ALL] = (Level){
-            2 * growth->levels[LEVEL_HALF].rows, score->train, score->validation, score->squared, NAN, false};
+            2 * growth->levels[LEVEL_HALF].rows,          score->train, score->validation, score->squared,
+            disagreement_of_repeats(growing->lab, score), false};
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "measure/banding.h"
+#include "measure/validate.h"
 
 /* Errors are skewed, and a mean of fewer than this is not bell-shaped far out in the tail. */
 enum { FEWEST_LEAN_ROWS = 25, FEWEST_MISTAKES = 5, MOST_MIXED_CLASSES = 64 };
@@ -14,7 +15,7 @@ static const double SMALLEST_LEAN =
 typedef struct {
     const Lab *lab;
     Rows rows;
-    double *predictions; /* [output][position] */
+    double *predictions; /* [output][row] */
     uint32_t *block, *likeliest;
     uint8_t *band;
     double typical_error;
@@ -23,28 +24,14 @@ typedef struct {
     Arena *arena;
 } Search;
 
-static void average_predictions(Search *search, const Score *score, Arena *arena) {
-    const Plan *plan = search->lab->plan;
-    size_t all = search->lab->data->rows, outputs = dataset_outputs(search->lab->data), count = 0;
-    uint32_t *times = ARENA_ZEROED(arena, uint32_t, all), *position = ARENA_NEW(arena, uint32_t, all),
-             *index = ARENA_NEW(arena, uint32_t, all);
-    search->predictions = ARENA_ZEROED(arena, double, outputs *all);
-    if (arena->failed)
-        return;
-    for (const Cut *cut = plan->cuts; cut < plan->cuts + plan->cut_count; cut++)
-        for (size_t at = 0; at < cut->score.count; at++)
-            times[cut->score.index[at]]++;
-    for (uint32_t row = 0; row < all; row++) {
-        position[row] = (uint32_t)count;
-        index[count] = row;
-        count += times[row] > 0;
-    }
+static void find_scored_rows(Search *search, const Score *score, Arena *arena) {
+    size_t rows = search->lab->data->rows, count = 0;
+    uint32_t *index = ARENA_NEW(arena, uint32_t, rows);
+    search->predictions = held_out_means(search->lab, score, arena);
+    for (uint32_t row = 0; search->predictions && row < rows; row++)
+        if (!isnan(search->predictions[row]))
+            index[count++] = row;
     search->rows = (Rows){index, count};
-    for (size_t output = 0; output < outputs; output++)
-        for (const Cut *cut = plan->cuts; cut < plan->cuts + plan->cut_count; cut++)
-            for (size_t at = 0; at < cut->score.count; at++)
-                search->predictions[output * count + position[cut->score.index[at]]] +=
-                    score->held_out[output * plan->scored + cut->offset + at] / times[cut->score.index[at]];
 }
 
 /* Keeps the strongest few. Neighbouring bands of one column tell one story, so only the strongest stays. */
@@ -79,7 +66,7 @@ static void find_leans(const Search *search, const Banding *banding, size_t outp
     for (size_t at = 0; at < search->rows.count; at++) {
         size_t row = search->rows.index[at], band = search->band[at];
         double own = dataset_weight(data, row), ideal = dataset_ideal(data, row, output);
-        double prediction = search->predictions[output * search->rows.count + at];
+        double prediction = search->predictions[output * data->rows + row];
         if (band == NO_BAND)
             continue;
         search->sums[band * blocks + search->block[at]] += own * (prediction - ideal);
@@ -209,12 +196,13 @@ bool slices_measure(Lab *lab, Score *score, fl_error *error) {
                      .slices = ARENA_ZEROED(&lab->arena, Slices, 1)};
     Banding *bandings = ARENA_NEW(&arena, Banding, data->feature_count);
     double *confusion = mixed ? ARENA_NEW(&arena, double, (MOST_BANDS + 1) * mixed * mixed) : NULL;
-    average_predictions(&search, score, &arena);
+    find_scored_rows(&search, score, &arena);
     if (arena.failed || !search.slices)
         return fail_memory(error);
     for (size_t at = 0; at < search.rows.count; at++) {
         search.block[at] = (uint32_t)blocks_find(&lab->plan->blocks, search.rows.index[at]);
-        search.likeliest[at] = (uint32_t)likeliest_class(search.predictions + at, search.rows.count, outputs);
+        search.likeliest[at] =
+            (uint32_t)likeliest_class(search.predictions + search.rows.index[at], data->rows, outputs);
     }
     search.slices->examined = mixed ? mixed * (mixed - 1) / 2 : 0;
     for (size_t feature = 0; feature < data->feature_count; feature++) {

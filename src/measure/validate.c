@@ -139,3 +139,22 @@ void validate_queue_held_out(Lab *lab, Score *score) {
         queue_strand(lab, model_strand(&score->model), arena_copy(&lab->arena, &score, 1, sizeof score),
                      true);
 }
+
+double *held_out_means(const Lab *lab, const Score *score, Arena *arena) {
+    const Plan *plan = lab->plan;
+    size_t rows = lab->data->rows, outputs = dataset_outputs(lab->data);
+    double *means = ARENA_ZEROED(arena, double, outputs *rows);
+    uint32_t *times = ARENA_ZEROED(arena, uint32_t, rows);
+    if (arena->failed)
+        return NULL;
+    for (const Cut *cut = plan->cuts; cut < plan->cuts + plan->cut_count; cut++)
+        for (size_t at = 0; at < cut->score.count; at++) {
+            times[cut->score.index[at]]++;
+            for (size_t output = 0; output < outputs; output++)
+                means[output * rows + cut->score.index[at]] +=
+                    score->held_out[output * plan->scored + cut->offset + at];
+        }
+    for (size_t at = 0; at < outputs * rows; at++)
+        means[at] = times[at % rows] ? means[at] / times[at % rows] : NAN;
+    return means;
+}

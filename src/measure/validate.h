@@ -14,4 +14,8 @@ double validate_cost(Lab *lab, const Ladder *ladder);
 /* Queues one rung again if its held-out predictions were not kept. */
 void validate_queue_held_out(Lab *lab, Score *score);
 
+/* Kept predictions, averaged over the cuts that scored each row: [output][row of the dataset], NaN where none
+ * did. NULL if the arena fails. */
+double *held_out_means(const Lab *lab, const Score *score, Arena *arena);
+
 #endif
