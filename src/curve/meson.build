@@ -1,0 +1,1 @@
+sources += files('curve.c', 'shape.c', 'watcher.c')
