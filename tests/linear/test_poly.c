@@ -17,6 +17,20 @@ static double root_mean_square(const double *predictions, size_t first, size_t c
     return sqrt(sum / (double)count);
 }
 
+Test(poly, a_degree_needs_more_distinct_inputs_than_itself) {
+    g_auto(Arena) arena = {0};
+    Dataset data = sample_dataset((SampleShape){.rows = 12, .numbers = 1}, &arena);
+    FitTask task = ladder_task(&poly_family, &data, data.rows, (double[]){0, 1, 2, 3}, 4, &arena);
+    for (size_t distinct = 1; distinct <= 3; distinct++) {
+        for (size_t row = 0; row < data.rows; row++)
+            cells_of(&data, 0)[row] = (double)(row % distinct);
+        Unsettled unsettled[4] = {0};
+        cr_assert_not_null(poly_family.fit(&task, &arena, unsettled, &(fl_error){0}));
+        for (size_t degree = 0; degree < 4; degree++)
+            cr_assert_eq(unsettled[degree].reason[0] == '\0', degree < distinct);
+    }
+}
+
 Test(poly, reproduces_the_ten_months) {
     static const double EXPECTED[][3] = {{10.9570, 4.0087, 9.6817},
                                          {4.8774, 5.2169, 5.8266},

@@ -40,15 +40,25 @@ size_t poly_distinct_inputs(const Problem *problem, size_t enough) {
     return g_hash_table_size(seen);
 }
 
+/* A number that these rows show at one or two values has no higher terms, but that does not settle them. */
+static double inputs_needed(const Problem *problem, const Terms *terms, size_t degree) {
+    const Dataset *data = problem->task->data;
+    double count = poly_term_count(problem, terms, degree);
+    for (size_t feature = 0; feature < data->feature_count; feature++)
+        if (!data->features[feature].levels)
+            return fmax(count, (double)degree + 1);
+    return count;
+}
+
 /* Explains the rungs that cannot be fitted, which are the last ones, and returns how many can. */
 static size_t settle_rungs(const Problem *problem, const Terms *terms, Unsettled *unsettled) {
     const FitTask *task = problem->task;
     size_t settled = task->rung_count, rows = task->rows.count;
     size_t limit = MIN((size_t)MOST_TERMS, problem_widest(problem));
-    double most = poly_term_count(problem, terms, terms->rung_degrees[settled - 1]);
+    double most = inputs_needed(problem, terms, terms->rung_degrees[settled - 1]);
     size_t distinct = poly_distinct_inputs(problem, (size_t)fmin(most, (double)limit));
     for (; settled > 0; settled--) {
-        double count = poly_term_count(problem, terms, terms->rung_degrees[settled - 1]);
+        double count = inputs_needed(problem, terms, terms->rung_degrees[settled - 1]);
         char *reason = unsettled[settled - 1].reason;
         NumberText counted =
             count < 1e15 ? count_text((size_t)count) : rounded_text(fmin(count, G_MAXDOUBLE), 3);
