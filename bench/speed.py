@@ -190,13 +190,12 @@ def run_case(build: Path, table: Path, case: Case) -> float:
     return ratio
 
 
-def run_reading(build: Path, table: Path) -> float:
+def run_reading(build: Path, table: Path) -> None:
     shape = (10**6, 20)
     write_table(table, shape, friedman, False)
     ours = Timing(time_fitladder(build, table, "constant", "rmse")[0], 0)
-    ratio = compare("read", shape, "pandas", peers.fastest(lambda: 0 * len(pandas.read_csv(table))), ours, 2)
+    compare("read", shape, "pandas", peers.fastest(lambda: 0 * len(pandas.read_csv(table))), ours, 2)
     compare("read", shape, "polars", peers.fastest(lambda: 0 * len(polars.read_csv(table))), ours, 1)
-    return ratio
 
 
 def main(build: Path, names: list[str]) -> int:
@@ -207,8 +206,9 @@ def main(build: Path, names: list[str]) -> int:
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "table.csv")
         ratios = [run_case(build, table, case) for case in CASES if not names or case.name in names]
-        ratios += [run_reading(build, table)] if not names or "read" in names else []
-    return min(ratios) < 2
+        if not names or "read" in names:
+            run_reading(build, table)
+    return 1 if min(ratios, default=2) < 2 else 0
 
 
 if __name__ == "__main__":

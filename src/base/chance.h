@@ -2,6 +2,8 @@
 #ifndef BASE_CHANCE_H
 #define BASE_CHANCE_H
 
+#define NORMAL_95 1.6448536269514722 /* standard deviations each way that hold 90% */
+
 /* The chance that Student's t with this many degrees of freedom exceeds `t`. */
 double student_tail(double t, double freedom);
 

@@ -108,8 +108,8 @@ void contest_enter_variant(Study *study, const Model *models, size_t count, doub
     }
 }
 
-/* Rounding for numbers. For classes, losses under a hundredth of the constant's only measure how boldly a
- * model states what is already certain. */
+/* For numbers, rounding. For classes, a loss this far under the constant's only measures how boldly a model states
+ * what is already certain. */
 static double negligible_loss(const Study *study) {
     double baseline = study->constant->validation;
     return study->lab.data->classes ? 0.002 * baseline
@@ -127,22 +127,25 @@ static bool worth_extending(Study *study, const Ladder *ladder, const Score *lea
     return best->validation - 6 * gain <= leader->validation && gain > 5e-4 * best->validation;
 }
 
-static bool extend_ladders(Study *study) {
+static bool extend_ladders(Study *study, double *budget) {
     const Score *leader = NULL;
     bool extended = false;
     EACH_SCORE (score, study->ladders)
         if (score_validated(score) && (!leader || score_beats(score, leader)))
             leader = score;
-    EACH_LADDER (ladder, study->ladders)
-        if (worth_extending(study, ladder, leader))
-            extended |= ladder_extend(&study->lab, ladder,
-                                      ladder->origin == ORIGIN_USER ? INFINITY : 2 * study->allowance);
+    /* The leader has the first call on the budget. The user's ladders have no limit. */
+    for (int turn = 0; leader && turn < 2; turn++)
+        EACH_LADDER (ladder, study->ladders) {
+            double unlimited = INFINITY;
+            if ((ladder == leader->ladder) == (turn == 0) && worth_extending(study, ladder, leader))
+                extended |= ladder_extend(&study->lab, ladder, ladder->origin == ORIGIN_USER ? &unlimited : budget);
+        }
     return extended;
 }
 
-bool contest_run(Study *study, const char *stage, fl_error *error) {
+bool contest_run(Study *study, const char *stage, double budget, fl_error *error) {
     Lab *lab = &study->lab;
-    for (size_t extensions = 0; extensions == 0 || (extensions <= MOST_EXTENSIONS && extend_ladders(study));
+    for (size_t extensions = 0; extensions == 0 || (extensions <= MOST_EXTENSIONS && extend_ladders(study, &budget));
          extensions++) {
         EACH_LADDER (ladder, study->ladders)
             validate_queue(lab, ladder, study->request.is_check || study->request.keep_pick);

@@ -60,7 +60,7 @@ static void add_notes(const Study *study, Diagnosis *diagnosis) {
         findings_add(&diagnosis->notes, "unused-knob",
                      "The last step in %s went unused: %s gives the same fit.",
                      score->model.family->options[0].name, ladder_neighbour(score, false)->name);
-    /* Within a tenth of the floor, no cure could gain enough to count as a misfit. */
+    /* Within a tenth of the floor, no cure could gain enough to matter. */
     if (diagnosis->verdict == VERDICT_BALANCED && parts.noise > 0.9 * score->squared)
         findings_add(&diagnosis->notes, "at-floor",
                      "This is about as good as any model tried can get on these columns. To do "
@@ -73,7 +73,8 @@ static void diagnose(Study *study, Diagnosis *diagnosis) {
     if (diagnosis->verdict != VERDICT_NO_SIGNAL)
         diagnosis->verdict = verdict_by_parts(&study->standard, score, diagnosis->parts);
     for (size_t i = 0; i < FORECASTS; i++)
-        diagnosis->more_data[i] = outlook_at(&study->lab, score, diagnosis->parts, FORECAST_TIMES[i]);
+        diagnosis->more_data[i] =
+            outlook_at(&study->lab, score, diagnosis->parts, study->floor.loss, FORECAST_TIMES[i]);
     if (diagnosis->verdict == VERDICT_UNDERFIT || diagnosis->verdict == VERDICT_OVERFIT)
         remedies_list(study, diagnosis);
     add_notes(study, diagnosis);

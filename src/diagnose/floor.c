@@ -21,7 +21,7 @@ static double as_loss(const Study *study, double noise) {
     Loss loss = study->lab.metric->loss;
     if (loss == LOSS_SQUARED)
         return noise;
-    if (!study->choice.best || loss == LOSS_WRONG_CLASS || loss == LOSS_RANK)
+    if (!study->choice.best)
         return NAN;
     double share = pick->squared > 0 ? noise / pick->squared : 1;
     return pick->validation * (loss == LOSS_ABSOLUTE ? sqrt(share) : share);
@@ -36,7 +36,8 @@ Floor floor_estimate(const Study *study) {
     else if (pick && pick->growth)
         floor = (Floor){.noise = noise_under_pick(study), .method = "best-model"};
     floor.loss = as_loss(study, floor.noise);
-    if (isnan(floor.loss))
+    Loss loss = study->lab.metric->loss;
+    if (isnan(floor.loss) || loss == LOSS_WRONG_CLASS || loss == LOSS_RANK)
         floor.reason =
             floor.method
                 ? "this metric has no noise part to estimate; see the floor under --metric brier or rmse"

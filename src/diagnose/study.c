@@ -25,13 +25,13 @@ static bool lacks_signal(const Study *study) {
 }
 
 static bool hold_contest(Study *study, fl_error *error) {
-    if (!contest_enter_all(study, error) || !contest_run(study, "fitting the ladders", error))
+    if (!contest_enter_all(study, error) || !contest_run(study, "fitting the ladders", 2 * study->allowance, error))
         return false;
     study->no_signal = lacks_signal(study);
     if (!study->request.is_check || !study->choice.best)
         return true;
     remedies_enter(study);
-    if (!contest_run(study, "trying changes", error))
+    if (!contest_run(study, "trying changes", study->allowance / 2, error))
         return false;
     if (study->no_signal) {
         choice_overrule(&study->choice, &study->lab, study->constant);

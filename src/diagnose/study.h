@@ -39,9 +39,9 @@ typedef struct {
 
 typedef struct {
     double noise;       /* in squared error; NaN when unknown */
-    double loss;        /* in the metric's loss; NaN when unknown or without meaning */
+    double loss;        /* in the metric's loss; NaN when unknown */
     const char *method; /* "repeated-inputs" or "best-model" */
-    const char *reason; /* why `loss` is NaN */
+    const char *reason; /* why `loss` is unknown, or too rough to report; else NULL */
 } Floor;
 
 typedef struct {

@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-/* Shares of the pick's loss. A tenth of a squared error is 5% of an RMSE, about the least that people act on.
- * A model that is a quarter worse is not called balanced merely because the rows are too few to prove it. */
-static const double MATTERS = 0.1, TOO_LARGE_TO_EXCUSE = 0.25;
+/* Shares of the pick's loss. 15% of a squared error is 7% of an RMSE. Smaller differences often change sign
+ * with a new sample of the same size. A model that is a quarter worse is not called balanced merely because
+ * the rows are too few to prove it. */
+static const double MATTERS = 0.15, TOO_LARGE_TO_EXCUSE = 0.25;
 static const double CHANCE = 0.1; /* one-sided: a misfit left unreported costs as much as a false alarm */
 enum { FEWEST_BLOCKS = 4 };
 

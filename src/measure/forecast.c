@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include "base/chance.h"
+
 static const double NOISES[] = {0.001, 0.003, 0.01, 0.03, 0.1, 0.3};
 static const double WANDERS[] = {0.003, 0.01, 0.03, 0.1, 0.3};
 static const double DAMPINGS[] = {0.01, 0.05, 0.12, 0.25, 0.5};
@@ -18,7 +20,7 @@ static const double FORGETTING = 0.1;   /* a doubling: small samples behave diff
 static const double RISE_KEPT = 0.2;    /* a rising error is mostly a passing peak */
 static const double SURPRISE = 0.06;    /* a doubling: changes of regime that no earlier point hints at */
 static const double SLOPE_DOUBT = 0.25; /* of the forecast change */
-static const double NORMAL_95 = 1.6448536269514722, FURTHEST_DOUBLINGS = 20;
+static const double FURTHEST_DOUBLINGS = 20;
 
 typedef struct {
     Trend trend;

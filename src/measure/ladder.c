@@ -91,17 +91,18 @@ size_t ladder_beyond(const Lab *lab, const Ladder *ladder, double values[LADDER_
     return best->model.family->extend(&size, &best->model.rung, !ladder_neighbour(best, true), values);
 }
 
-bool ladder_extend(Lab *lab, Ladder *ladder, double budget) {
+bool ladder_extend(Lab *lab, Ladder *ladder, double *budget) {
     double values[LADDER_STEP_RUNGS];
     size_t before = ladder->count, count = ladder->open_ended ? ladder_beyond(lab, ladder, values) : 0;
+    /* The last value is the most flexible, and a fit of it serves the rest. */
     for (; count > 0; count--) {
-        Model model = ladder_best(ladder)->model, first = model;
-        first.rung.value[0] = values[0];
-        bool upwards = model_compare(&first, &model) > 0;
-        model.rung.value[0] = values[count - 1];
-        Strand richest = model_strand(&model);
-        if (!upwards || lab_cost(lab, &richest, ladder->share) * (double)lab->plan->cut_count <= budget) {
-            add_values(lab, ladder, model, values, count);
+        Model richest = ladder_best(ladder)->model;
+        richest.rung.value[0] = values[count - 1];
+        Strand strand = model_strand(&richest);
+        double cost = lab_cost(lab, &strand, ladder->share) * (double)lab->plan->cut_count;
+        if (cost <= *budget) {
+            *budget -= cost;
+            add_values(lab, ladder, richest, values, count);
             break;
         }
     }

@@ -71,9 +71,9 @@ double ladder_edge_gain(const Ladder *ladder);
 /* Writes the first options that lie beyond the best rung, if it is at an edge and still improving there. */
 size_t ladder_beyond(const Lab *lab, const Ladder *ladder, double values[LADDER_STEP_RUNGS]);
 
-/* Adds those rungs to an open-ended ladder, unmeasured, as far as `budget` nanoseconds reach. False for none.
+/* Adds those rungs to an open-ended ladder, unmeasured, drawing on *budget nanoseconds. False for none.
  */
-bool ladder_extend(Lab *lab, Ladder *ladder, double budget);
+bool ladder_extend(Lab *lab, Ladder *ladder, double *budget);
 
 /* Rungs that one fit serves. */
 typedef struct Bundle {
