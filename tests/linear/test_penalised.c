@@ -20,7 +20,7 @@ static double gradient_of(const Dataset *data, const double *column, const doubl
 static double worst_violation(const Family *family, const Dataset *data, double mix, const double *lambdas,
                               size_t count, Arena *arena) {
     FitTask task = ladder_task(family, data, data->rows, lambdas, count, arena);
-    for (size_t rung = 0; rung < count; rung++)
+    for (size_t rung = 0; family == &lasso_family && rung < count; rung++)
         ((Rung *)task.rungs)[rung].value[1] = mix;
     const void *model = fit_settled(family, &task, arena);
     const double *predictions = predict_all(family, model, count, data, arena);

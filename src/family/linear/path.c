@@ -78,7 +78,7 @@ const LinearModel *path_fit(Problem *problem, const double *units, double mix, U
                             Arena *arena) {
     const FitTask *task = problem->task;
     Path path = {.problem = problem,
-                 .units = units ? units : path_plain_units(problem),
+                 .units = units,
                  .lasso = ARENA_NEW(&problem->scratch, double, task->rung_count),
                  .ridge = ARENA_NEW(&problem->scratch, double, task->rung_count),
                  .model = problem_model(problem, arena),

@@ -13,13 +13,12 @@ typedef struct {
     Unsettled *unsettled;
 } Path;
 
-/* Gives each rung the penalty lambda * (mix * lasso + (1 - mix) * ridge), where lambda is its first option,
- * and takes the standard deviations of a plain basis for `units` if that is NULL. Returns the model, or NULL.
- */
+/* Gives each rung the penalty lambda * (mix * lasso + (1 - mix) * ridge), where lambda is its first option.
+ * Returns the model, or NULL. */
 const LinearModel *path_fit(Problem *problem, const double *units, double mix, Unsettled *unsettled,
                             Arena *arena);
 
-/* Those standard deviations, in the problem's scratch memory. */
+/* The standard deviations of a plain basis, in the problem's scratch memory. */
 double *path_plain_units(Problem *problem);
 
 /* For the solvers. Each is false only on failure. */

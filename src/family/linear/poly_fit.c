@@ -59,19 +59,13 @@ static size_t settle_rungs(const Problem *problem, const Terms *terms, Unsettled
     size_t distinct = poly_distinct_inputs(problem, (size_t)fmin(most, (double)limit));
     for (; settled > 0; settled--) {
         double count = inputs_needed(problem, terms, terms->rung_degrees[settled - 1]);
-        char *reason = unsettled[settled - 1].reason;
-        NumberText counted =
-            count < 1e15 ? count_text((size_t)count) : rounded_text(fmin(count, G_MAXDOUBLE), 3);
         if (count <= (double)distinct)
             break;
-        if (distinct == limit)
-            g_snprintf(reason, sizeof unsettled->reason, "it has %s terms, and the limit is %s", counted.text,
-                       count_text(limit).text);
-        else
-            g_snprintf(reason, sizeof unsettled->reason,
+        if (terms_within(count, limit, &unsettled[settled - 1]))
+            g_snprintf(unsettled[settled - 1].reason, sizeof unsettled->reason,
                        "%s row%s with %s distinct input%s cannot settle %s numbers", count_text(rows).text,
                        rows == 1 ? "" : "s", count_text(distinct).text, distinct == 1 ? "" : "s",
-                       counted.text);
+                       count_text((size_t)count).text);
     }
     return settled;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/record.h"
+#include "base/text.h"
 #include "base/vector.h"
 
 /* The polynomials need only be nearly orthogonal, so a sample and the two extremes are enough to learn them.
@@ -35,6 +36,14 @@ double terms_up_to(const Terms *terms, size_t degree) {
     for (size_t number = 0; number < terms->numbers; number++)
         two_valued += terms->two_valued[number] != 0;
     return terms_count(two_valued, terms->numbers - two_valued, degree);
+}
+
+bool terms_within(double count, size_t limit, Unsettled *unsettled) {
+    NumberText counted = count < 1e15 ? count_text((size_t)count) : rounded_text(fmin(count, G_MAXDOUBLE), 3);
+    if (count > (double)limit)
+        g_snprintf(unsettled->reason, sizeof unsettled->reason, "it has %s terms, and the limit is %s",
+                   counted.text, count_text(limit).text);
+    return count <= (double)limit;
 }
 
 static bool is_two_valued(const FitTask *task, size_t feature, Spread spread) {
@@ -118,7 +127,7 @@ static void expand_terms(const Basis *basis, const Dataset *data, Rows rows, Mat
 }
 
 /* Stieltjes's procedure. `points` has columns for the number, its weights, and three polynomials. */
-static void learn_recurrences(Matrix points, size_t degree, Recurrence *recurrences) {
+static void learn_recurrences(Matrix points, const Terms *terms, Recurrence *recurrences) {
     size_t count = points.rows;
     const double *number = matrix_column(points, 0), *weights = matrix_column(points, 1);
     double *before = matrix_column(points, 2), *last = matrix_column(points, 3),
@@ -127,10 +136,10 @@ static void learn_recurrences(Matrix points, size_t degree, Recurrence *recurren
         before[i] = 1;
         last[i] = number[i];
     }
-    for (size_t power = 2; power <= degree; power++) {
+    for (size_t power = 2; power <= terms->degree; power++) {
         Recurrence step = {.scale = 1};
         double squares = 0;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; !terms->plain_powers && i < count; i++) {
             squares += weights[i] * last[i] * last[i];
             step.shift += weights[i] * number[i] * last[i] * last[i];
             step.back += weights[i] * number[i] * last[i] * before[i];
@@ -178,9 +187,10 @@ bool terms_learn(Problem *problem, Terms *terms, size_t degree, Arena *arena) {
         return fail_memory(problem->error);
     for (size_t number = 0; degree > 1 && number < terms->numbers; number++) {
         place_points(problem, &sample, &design.columns[number], points);
-        learn_recurrences(points, degree, terms->recurrences + terms_slot(terms, number, 0));
+        learn_recurrences(points, terms, terms->recurrences + terms_slot(terms, number, 0));
     }
     problem->basis = basis_of(design, terms);
+    problem->moments = (Moments){0}; /* they are sums of the plain numbers */
     return true;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     size_t numbers, degree, count;
     const uint8_t *two_valued; /* by number: such a column has no square */
+    bool plain_powers;         /* learn scaled powers in place of orthogonal polynomials */
     Term *items;
     uint32_t *alone;         /* [number][power]: the term that is that polynomial alone */
     Recurrence *recurrences; /* [number][power]: what leads to it, from power 2 */
@@ -33,6 +34,9 @@ double terms_count(size_t two_valued, size_t many_valued, size_t degree);
 /* Starts `terms` by finding the two-valued numbers. */
 bool terms_survey(const Problem *problem, Terms *terms, Arena *arena);
 double terms_up_to(const Terms *terms, size_t degree);
+
+/* Whether that many terms are within the limit. If not, says so. */
+bool terms_within(double count, size_t limit, Unsettled *unsettled);
 
 /* Completes `terms`, which must last as long as the model, and makes them the problem's basis. */
 bool terms_learn(Problem *problem, Terms *terms, size_t degree, Arena *arena);
