@@ -108,8 +108,8 @@ void contest_enter_variant(Study *study, const Model *models, size_t count, doub
     }
 }
 
-/* For numbers, rounding. For classes, a loss this far under the constant's only measures how boldly a model states
- * what is already certain. */
+/* For numbers, rounding. For classes, a loss this far under the constant's only measures how boldly a model
+ * states what is already certain. */
 static double negligible_loss(const Study *study) {
     double baseline = study->constant->validation;
     return study->lab.data->classes ? 0.002 * baseline
@@ -138,15 +138,16 @@ static bool extend_ladders(Study *study, double *budget) {
         EACH_LADDER (ladder, study->ladders) {
             double unlimited = INFINITY;
             if ((ladder == leader->ladder) == (turn == 0) && worth_extending(study, ladder, leader))
-                extended |= ladder_extend(&study->lab, ladder, ladder->origin == ORIGIN_USER ? &unlimited : budget);
+                extended |=
+                    ladder_extend(&study->lab, ladder, ladder->origin == ORIGIN_USER ? &unlimited : budget);
         }
     return extended;
 }
 
 bool contest_run(Study *study, const char *stage, double budget, fl_error *error) {
     Lab *lab = &study->lab;
-    for (size_t extensions = 0; extensions == 0 || (extensions <= MOST_EXTENSIONS && extend_ladders(study, &budget));
-         extensions++) {
+    for (size_t extensions = 0;
+         extensions == 0 || (extensions <= MOST_EXTENSIONS && extend_ladders(study, &budget)); extensions++) {
         EACH_LADDER (ladder, study->ladders)
             validate_queue(lab, ladder, study->request.is_check || study->request.keep_pick);
         if (!lab_run(lab, stage, error))

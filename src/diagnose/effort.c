@@ -18,8 +18,8 @@ size_t effort_repeats(Effort effort, const Dataset *data) {
     return (size_t)CLAMP(round(repeats), 1, most);
 }
 
-/* A check spends about eight allowances, and aims at two seconds of one core for 1,000 rows and twenty for 50,000.
- * Past that it grows with the rows, as reading them does. */
+/* A check spends about eight allowances, and aims at two seconds of one core for 1,000 rows and twenty for
+ * 50,000. Past that it grows with the rows, as reading them does. */
 double effort_allowance(Effort effort, const Dataset *data) {
     double rows = fmax((double)data->rows, 1000);
     double seconds = fmax(0.25 * pow(rows / 1000, 0.55), 2.15 * rows / 50000);

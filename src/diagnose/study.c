@@ -25,7 +25,8 @@ static bool lacks_signal(const Study *study) {
 }
 
 static bool hold_contest(Study *study, fl_error *error) {
-    if (!contest_enter_all(study, error) || !contest_run(study, "fitting the ladders", 2 * study->allowance, error))
+    if (!contest_enter_all(study, error) ||
+        !contest_run(study, "fitting the ladders", 2 * study->allowance, error))
         return false;
     study->no_signal = lacks_signal(study);
     if (!study->request.is_check || !study->choice.best)

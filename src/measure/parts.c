@@ -2,18 +2,21 @@
 
 #include <math.h>
 
-/* Fits on disjoint halves disagree by exactly the variance at half the rows. It is carried to the full size at the
- * rate seen from the quarters to the halves, which lies between staying put (neighbours, deep trees) and halving
- * (linear models). Two bounds catch models that half the rows cannot support. */
+/* Fits on disjoint halves disagree by exactly the variance at half the rows. It is carried to the full size
+ * at the rate seen from the quarters to the halves, which lies between staying put (neighbours, deep trees)
+ * and halving (linear models). Two bounds catch models that half the rows cannot support. */
 double parts_variance(const Score *score) {
     const Level *levels = score->growth->levels;
     double quarter = levels[LEVEL_QUARTER].disagreement, half = levels[LEVEL_HALF].disagreement;
-    double three_quarters = levels[LEVEL_THREE_QUARTERS].disagreement, repeats = levels[LEVEL_ALL].disagreement;
+    double three_quarters = levels[LEVEL_THREE_QUARTERS].disagreement,
+           repeats = levels[LEVEL_ALL].disagreement;
     double variance = half * (half < quarter ? fmax(half / quarter, 0.5) : 1);
-    /* Fits that differ in a third of their rows show at least a third of the variance (Efron and Stein 1981). */
+    /* Fits that differ in a third of their rows show at least a third of the variance (Efron and Stein 1981).
+     */
     variance = fmin(variance, 3 * three_quarters);
-    /* Repeats of the folds overlap more still. If they disagree more, the subsets were too small for the model to
-     * move at all; fits that differ in a fifth of their rows show a fifth to two thirds of the variance. */
+    /* Repeats of the folds overlap more still. If they disagree more, the subsets were too small for the
+     * model to move at all; fits that differ in a fifth of their rows show a fifth to two thirds of the
+     * variance. */
     variance = fmax(variance, (repeats > three_quarters ? 2.5 : 1) * repeats);
     return isnan(variance) ? fmax(score->squared - score->train_squared, 0) : variance;
 }
