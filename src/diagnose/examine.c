@@ -56,10 +56,10 @@ static void add_notes(const Study *study, Diagnosis *diagnosis) {
         findings_add(&diagnosis->notes, "harmless-gap",
                      "The gap between training and validation is harmless: stiffer versions "
                      "of this model narrow it, but none does clearly better on new rows.");
-    if (rung_unused(score))
-        findings_add(&diagnosis->notes, "unused-knob",
-                     "The last step in %s went unused: %s gives the same fit.",
-                     score->model.family->options[0].name, ladder_neighbour(score, false)->name);
+    const Score *twin = rung_twin(study, score);
+    if (twin)
+        findings_add(&diagnosis->notes, "unused-knob", "Some of its %s went unused: %s gives the same fit.",
+                     score->model.family->options[0].name, twin->name);
     /* Within a tenth of the floor, no cure could gain enough to matter. */
     if (diagnosis->verdict == VERDICT_BALANCED && parts.noise > 0.9 * score->squared)
         findings_add(&diagnosis->notes, "at-floor",

@@ -147,10 +147,18 @@ static bool same_error(double one, double other) {
     return fabs(one - other) <= 1e-9 * fmax(one, other);
 }
 
-bool rung_unused(const Score *score) {
-    const Score *simpler = score->model.family->option_count ? ladder_neighbour(score, false) : NULL;
-    return simpler && score->model.family->options[0].whole &&
-           (same_error(score->final_squared_sum, simpler->final_squared_sum) ||
-            (same_error(score->train_squared, simpler->train_squared) &&
-             !(fabs(score->squared - simpler->squared) > 0)));
+static bool same_fit(const Score *one, const Score *other) {
+    return same_error(one->final_squared_sum, other->final_squared_sum) ||
+           (same_error(one->train_squared, other->train_squared) &&
+            !(fabs(one->squared - other->squared) > 0));
+}
+
+const Score *rung_twin(const Study *study, const Score *score) {
+    const Family *family = score->model.family;
+    const Score *twin = NULL;
+    EACH_SCORE (other, family->option_count && family->options[0].whole ? study->ladders : NULL)
+        if (same_fit(score, other) && model_on_same_ladder(&score->model, &other->model) &&
+            model_compare(&other->model, twin ? &twin->model : &score->model) < 0)
+            twin = other;
+    return twin;
 }

@@ -47,6 +47,12 @@ int model_compare(const Model *left, const Model *right) {
     return 0;
 }
 
+bool model_on_same_ladder(const Model *left, const Model *right) {
+    Model aligned = *left;
+    aligned.rung.value[0] = right->rung.value[0];
+    return model_compare(&aligned, right) == 0;
+}
+
 bool model_shares_fit(const Model *left, const Model *right) {
     if (left->family != right->family || left->log_target != right->log_target)
         return false;

@@ -21,6 +21,9 @@ bool model_is_ladder(const Model *model);
 /* Negative when `left` is the simpler: by family, then option by option. 0 only for equal models. */
 int model_compare(const Model *left, const Model *right);
 
+/* Whether they differ in their first option at most. */
+bool model_on_same_ladder(const Model *left, const Model *right);
+
 /* Whether one fit can serve both. */
 bool model_shares_fit(const Model *left, const Model *right);
 

@@ -62,9 +62,7 @@ Score *ladder_neighbour(const Score *score, bool more_flexible) {
     int side = more_flexible ? 1 : -1;
     Score *nearest = NULL;
     EACH_RUNG (other, score->ladder) {
-        Model aligned = other->model;
-        aligned.rung.value[0] = score->model.rung.value[0];
-        if (model_compare(&aligned, &score->model) == 0 &&
+        if (model_on_same_ladder(&other->model, &score->model) &&
             model_compare(&other->model, &score->model) == side &&
             (!nearest || model_compare(&nearest->model, &other->model) == side))
             nearest = other;

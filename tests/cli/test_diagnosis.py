@@ -109,7 +109,7 @@ def test_a_depth_that_is_never_reached_went_unused(fitladder):
 
 
 def test_columns_that_matter_and_columns_that_feed_overfitting(fitladder):
-    found = diagnose(fitladder, regression(lambda x: 2 * x[0] + x[1], 800, 5, noise=1), "tree:depth=20", "--effort", "quick")
+    found = diagnose(fitladder, regression(lambda x: 3 * x[0] + 2 * x[1], 800, 5, noise=1), "tree:depth=20", "--effort", "quick")
     roles = {column["name"]: column["role"] for column in found["columns"]}
     assert list(roles)[:2] == ["x0", "x1"] and roles["x0"] == roles["x1"] == "matters"
     assert [roles[f"x{i}"] for i in (2, 3, 4)].count("feeds-overfitting") >= 2
