@@ -56,9 +56,11 @@ static void add_notes(const Study *study, Diagnosis *diagnosis) {
         findings_add(&diagnosis->notes, "harmless-gap",
                      "The gap between training and validation is harmless: stiffer versions "
                      "of this model narrow it, but none does clearly better on new rows.");
-    const Score *twin = rung_twin(study, score);
+    const Score *twin = rung_twin(study, score, false);
+    twin = twin ? twin : rung_twin(study, score, true);
     if (twin)
-        findings_add(&diagnosis->notes, "unused-knob", "Some of its %s went unused: %s gives the same fit.",
+        findings_add(&diagnosis->notes, "unused-knob",
+                     "Here %s is a knob that goes unused: %s gives the very same fit.",
                      score->model.family->options[0].name, twin->name);
     /* Within a tenth of the floor, no cure could gain enough to matter. */
     if (diagnosis->verdict == VERDICT_BALANCED && parts.noise > 0.9 * score->squared)

@@ -1,6 +1,7 @@
 #include "diagnose/remedy.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "diagnose/contest.h"
@@ -76,6 +77,21 @@ static bool has_wide_gap(const Score *score) {
     return score->train < WIDE_GAP * score->validation;
 }
 
+/* The ladder of `family`'s penalty on the same terms as a linear model has. */
+static Model penalised(const Model *model, const Family *family) {
+    Model ladder = model_default(family);
+    ladder.log_target = model->log_target;
+    for (size_t own = 0; own < model->family->option_count; own++)
+        for (size_t other = 1; other < family->option_count; other++)
+            if (strcmp(model->family->options[own].name, family->options[other].name) == 0)
+                ladder.rung.value[other] = fmax(model->rung.value[own], family->options[other].least);
+    return ladder;
+}
+
+static bool is_linear(const Model *model) {
+    return model->family->coefficients && model->family != &constant_family;
+}
+
 static void enter_for_user(Study *study, const Score *score, bool skewed, double *budget) {
     bool misfit = clearly_worse(&study->standard, score, study->choice.pick, SMALLEST_GAIN);
     Model ladder = whole_ladder(score);
@@ -83,6 +99,12 @@ static void enter_for_user(Study *study, const Score *score, bool skewed, double
         contest_enter_variant(study, &ladder, 1, 1, budget);
     if (misfit && skewed)
         enter_logarithm(study, score->model, 1, budget);
+    if (misfit && is_linear(&score->model) && score->train < study->choice.pick->validation) {
+        Model penalties[] = {penalised(&score->model, &ridge_family),
+                             penalised(&score->model, &lasso_family)};
+        for (size_t i = 0; i < G_N_ELEMENTS(penalties); i++)
+            contest_enter_variant(study, &penalties[i], 1, 1, budget);
+    }
     if (has_wide_gap(score) || (misfit && score->train < study->choice.pick->validation))
         enter_steps(study, &score->model, 1, false, budget);
     if (misfit && score->train > WIDE_GAP * study->choice.pick->validation)
@@ -126,10 +148,10 @@ void remedies_enter(Study *study) {
 /* The one thing that turns `from` into `to`, if there is just one. */
 static size_t single_change(const Model *from, const Model *to) {
     if (from->family != to->family) {
-        bool penalises = from->family->coefficients && from->family != &constant_family &&
-                         from->log_target == to->log_target;
-        return !penalises                    ? CHANGE_NONE
-               : to->family == &lasso_family ? CHANGE_L1
+        Model same_terms = penalised(from, to->family);
+        if (!is_linear(from) || !model_on_same_ladder(&same_terms, to))
+            return CHANGE_NONE;
+        return to->family == &lasso_family   ? CHANGE_L1
                : to->family == &ridge_family ? CHANGE_L2
                                              : CHANGE_NONE;
     }

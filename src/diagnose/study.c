@@ -153,12 +153,12 @@ static bool same_fit(const Score *one, const Score *other) {
             !(fabs(one->squared - other->squared) > 0));
 }
 
-const Score *rung_twin(const Study *study, const Score *score) {
+const Score *rung_twin(const Study *study, const Score *score, bool more_flexible) {
     const Family *family = score->model.family;
     const Score *twin = NULL;
     EACH_SCORE (other, family->option_count && family->options[0].whole ? study->ladders : NULL)
         if (same_fit(score, other) && model_on_same_ladder(&score->model, &other->model) &&
-            model_compare(&other->model, twin ? &twin->model : &score->model) < 0)
+            model_compare(&other->model, twin ? &twin->model : &score->model) == (more_flexible ? 1 : -1))
             twin = other;
     return twin;
 }

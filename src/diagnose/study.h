@@ -72,7 +72,7 @@ Verdict study_rung_verdict(const Study *study, const Score *score);
 /* What that forecast means for the model: "cannot-tell", "little", "some", or "enough" to match the pick. */
 const char *more_data_help(const Study *study, const Diagnosis *diagnosis, size_t forecast);
 
-/* The simplest rung that gives the very same fit, if the score's extra flexibility went unused; else NULL. */
-const Score *rung_twin(const Study *study, const Score *score);
+/* The simplest, or the most flexible, other rung that gives the very same fit; NULL if there is none. */
+const Score *rung_twin(const Study *study, const Score *score, bool more_flexible);
 
 #endif

@@ -59,6 +59,9 @@ Verdict verdict_by_position(const Standard *standard, const Score *score) {
     return verdict_with(standard, score, 2 * variance > within + between);
 }
 
+/* Bias is what is left over, so it carries the errors of the other two estimates. Where it leads only
+ * narrowly, a training error under the noise settles the matter: that model has learnt the noise. */
 Verdict verdict_by_parts(const Standard *standard, const Score *score, Parts parts) {
-    return verdict_with(standard, score, parts.variance > parts.bias2);
+    double benefit_of_doubt = score->train_squared < parts.noise ? 1.5 : 1;
+    return verdict_with(standard, score, benefit_of_doubt * parts.variance > parts.bias2);
 }

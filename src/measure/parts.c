@@ -14,10 +14,12 @@ double parts_variance(const Score *score) {
     /* Fits that differ in a third of their rows show at least a third of the variance (Efron and Stein 1981).
      */
     variance = fmin(variance, 3 * three_quarters);
-    /* Repeats of the folds overlap more still. If they disagree more, the subsets were too small for the
-     * model to move at all; fits that differ in a fifth of their rows show a fifth to two thirds of the
-     * variance. */
-    variance = fmax(variance, (repeats > three_quarters ? 2.5 : 1) * repeats);
+    /* Overlapping fits show only part of the variance. If they disagree more than the halves do, half the
+     * rows were too few for the model to move at all, and their share for an unstable model is used: 2/3, and
+     * 2/5. */
+    variance = fmax(variance, repeats);
+    if (fmax(three_quarters, repeats) > half)
+        variance = fmax(variance, isnan(repeats) ? 1.5 * three_quarters : 2.5 * repeats);
     return isnan(variance) ? fmax(score->squared - score->train_squared, 0) : variance;
 }
 

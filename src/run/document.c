@@ -142,7 +142,7 @@ static void put_ladder(Json *list, const Scale *scale, const Ladder *ladder) {
     EACH_RUNG (score, ladder) {
         Json *rung = put_model(rungs, NULL, scale, score);
         put_string(rung, "verdict", verdict_name(study_rung_verdict(study, score)));
-        if (rung_twin(study, score))
+        if (rung_twin(study, score, false))
             put_flag(rung, "unused", true);
         if (ladder->origin == ORIGIN_USER) {
             put_fold_spread(rung, scale, score);
