@@ -9,7 +9,9 @@
 typedef struct {
     const char *name, *operands, *summary, *example;
     fl_result *(*run)(const char *operand, const fl_settings *settings,
-                      fl_error *error); /* NULL for predict */
+                      fl_error *error); /* NULL for those that take a run and a table */
+    fl_result *(*run_on_table)(const char *run, const char *table, const fl_settings *settings,
+                               fl_error *error); /* NULL too for predict, whose output is not its result */
 } Command;
 
 extern const Command COMMANDS[]; /* ended by one without a name */

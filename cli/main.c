@@ -11,19 +11,25 @@ static bool write_out(void *context G_GNUC_UNUSED, const char *bytes, size_t cou
     return fwrite(bytes, 1, count, stdout) == count;
 }
 
+static fl_result *call_library(const Call *call, const fl_settings *settings, fl_error *error) {
+    if (call->command->run)
+        return call->command->run(call->operands[0], settings, error);
+    if (call->command->run_on_table)
+        return call->command->run_on_table(call->operands[0], call->operands[1], settings, error);
+    return fl_predict(call->operands[0], call->operands[1], settings, write_out, NULL, error);
+}
+
 static bool run(const Call *call, fl_settings *settings, fl_error *error) {
-    const Command *command = call->command;
+    bool result_is_output = call->command->run || call->command->run_on_table;
     progress_start(settings, call->quiet);
-    fl_result *result =
-        command->run ? command->run(call->operands[0], settings, error)
-                     : fl_predict(call->operands[0], call->operands[1], settings, write_out, NULL, error);
+    fl_result *result = call_library(call, settings, error);
     progress_erase();
     if (!result)
         return false;
     if (call->json)
         puts(fl_result_json(result));
-    else if (command->run || !call->quiet)
-        fputs(fl_result_text(result), command->run ? stdout : stderr);
+    else if (result_is_output || !call->quiet)
+        fputs(fl_result_text(result), result_is_output ? stdout : stderr);
     fl_result_free(result);
     return true;
 }

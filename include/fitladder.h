@@ -60,6 +60,9 @@ fl_result *fl_inspect(const char *table, const fl_settings *settings, fl_error *
 fl_result *fl_test(const char *run, const fl_settings *settings, fl_error *error);
 fl_result *fl_report(const char *run, const fl_settings *settings, fl_error *error);
 
+/* Teaches a Bayesian run the table's rows, and leaves a new run. */
+fl_result *fl_update(const char *run, const char *table, const fl_settings *settings, fl_error *error);
+
 /* Hands CSV to `write`, a piece at a time; returning false stops it. The result has the count and any
  * findings. */
 typedef bool fl_writer(void *context, const char *bytes, size_t count);

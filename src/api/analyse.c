@@ -4,9 +4,11 @@
 #include "api/result.h"
 #include "measure/tally.h"
 #include "run/folder.h"
+#include "run/posteriors.h"
 #include "run/predict.h"
 #include "run/save.h"
 #include "run/unseal.h"
+#include "run/update.h"
 
 /* OpenBLAS's own threads slow small products down, and its serial build is not safe to call from ours. */
 static bool prepare_blas(fl_error *error) {
@@ -62,6 +64,8 @@ static Json *analyse(const char *table, const fl_settings *settings, bool is_che
         !study_run(&study, &request, &sample.open, &sample.plan, metric, settings->crew, &findings, error))
         return NULL;
     g_autoptr(Json) document = document_study(&study, &sample, &findings);
+    if (!document_study_posteriors(document, &study, &sample, error))
+        return NULL;
     if (saving) {
         g_autofree char *path =
             run_save(&(SaveRequest){settings->out, table, settings->arguments, sampling.read.missing}, &study,
@@ -93,6 +97,17 @@ fl_result *fl_predict(const char *run, const char *table, const fl_settings *set
         return NULL;
     PredictRequest request = {run, table, settings->sample.read, settings->sample.keep, write, context};
     return result_new(run_predict(&request, settings->crew, error), settings);
+}
+
+fl_result *fl_update(const char *run, const char *table, const fl_settings *settings, fl_error *error) {
+    UpdateRequest request = {run,
+                             {settings->out, table, settings->arguments, settings->sample.read.missing},
+                             !settings_given(settings, "no-save"),
+                             settings->sample.read};
+    if (!settings_suit(settings, "update", error) || !prepare_blas(error) ||
+        (request.saving && !folder_check_place(settings->out, error)))
+        return NULL;
+    return result_new(run_update(&request, settings->crew, error), settings);
 }
 
 fl_result *fl_report(const char *run, const fl_settings *settings, fl_error *error) {

@@ -199,7 +199,7 @@ static bool set_goal(fl_settings *settings, const char *value, fl_error *error) 
 }
 
 #define STUDIES "check ladder"
-#define READERS STUDIES " inspect predict forecast"
+#define READERS STUDIES " inspect predict forecast update"
 #define EVERY READERS " test report"
 
 static const Option OPTIONS[] = {
@@ -252,10 +252,11 @@ static const Option OPTIONS[] = {
      set_dates},
     {{"encoding", "NAME", "Reading", "of a file that is not UTF-8, such as latin1 or utf-16", READERS},
      set_encoding},
-    {{"all", NULL, "Output", "every rung, not only the leading ones", STUDIES " test report"}},
-    {{"json", NULL, "Output", "JSON instead of text", STUDIES " inspect forecast test report"}},
-    {{"out", "DIR", "Output", "a new folder for the run (default: under fitladder-runs/)", STUDIES}, set_out},
-    {{"no-save", NULL, "Output", "leave no run folder", STUDIES}},
+    {{"all", NULL, "Output", "every rung, not only the leading ones", STUDIES " test report update"}},
+    {{"json", NULL, "Output", "JSON instead of text", STUDIES " inspect forecast test report update"}},
+    {{"out", "DIR", "Output", "a new folder for the run (default: under fitladder-runs/)", STUDIES " update"},
+     set_out},
+    {{"no-save", NULL, "Output", "leave no run folder", STUDIES " update"}},
     {{"quiet", NULL, "Output", "no progress or notes on standard error", EVERY}},
     {{"threads", "N", "Output", "default: every core. Results do not depend on it", EVERY}, set_threads},
 };

@@ -50,7 +50,7 @@ static bool enter_defaults(Study *study, fl_error *error) {
     bool rivals_possible = study->lab.data->feature_count > 0 && study->lab.plan->scored > 0;
     for (size_t position = 0; position == 0 || (rivals_possible && family_at(position)); position++) {
         Model model = model_default(family_at(position));
-        if (!enter_default(study, &model, error))
+        if (!model.family->on_request && !enter_default(study, &model, error))
             return false;
     }
     for (size_t i = 0; rivals_possible && i < G_N_ELEMENTS(EXTRA_LADDERS); i++) {
@@ -79,12 +79,23 @@ static bool find_constant(Study *study, fl_error *error) {
     return true;
 }
 
+static const char *find_objection(const Study *study, const Model *models, size_t count) {
+    const char *objection = NULL;
+    for (const Model *model = models; !objection && model < models + count; model++)
+        if (model->family->objection)
+            objection = model->family->objection(&model->rung, study->lab.data, model->log_target);
+    return objection;
+}
+
 bool contest_enter_all(Study *study, fl_error *error) {
     for (size_t i = 0; i < study->request.spec_count; i++) {
         const Spec *spec = &study->request.specs[i];
         if (spec->models[0].log_target && study->lab.data->classes)
             return fail(error,
                         "--model: target=log is for a numeric target, and this one has classes; remove it");
+        const char *objection = find_objection(study, spec->models, spec->count);
+        if (objection)
+            return fail(error, "--model: %s", objection);
         Ladder *ladder = ladder_new(&study->lab, spec->models, spec->count, ORIGIN_USER);
         if (!ladder)
             return fail_memory(error);
@@ -97,7 +108,9 @@ void contest_enter_variant(Study *study, const Model *models, size_t count, doub
     bool all_entered = true;
     for (size_t i = 0; i < count; i++)
         all_entered = all_entered && is_entered(study, &models[i]);
-    Ladder *ladder = all_entered ? NULL : ladder_new(&study->lab, models, count, ORIGIN_REMEDY);
+    Ladder *ladder = all_entered || find_objection(study, models, count)
+                         ? NULL
+                         : ladder_new(&study->lab, models, count, ORIGIN_REMEDY);
     if (!ladder)
         return;
     ladder->share = share;

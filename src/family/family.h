@@ -58,6 +58,8 @@ typedef struct {
     size_t count;
 } Coefficients;
 
+struct Posterior;
+
 /* Methods run on many threads at once. A model is plain data in the arena that it was given, and points to
  * nothing in the task. A rung's fit does not depend, beyond solver tolerance, on the other rungs. */
 typedef struct {
@@ -65,6 +67,11 @@ typedef struct {
     const char *help;
     const ModelOption *options;
     size_t option_count;
+    bool on_request; /* not one of the default ladders of `check` */
+
+    /* Why a model that was asked for makes no sense on this table, and the next step; or NULL. It is then
+     * never fitted. Optional. */
+    const char *(*objection)(const Rung *rung, const Dataset *data, bool log_target);
 
     /* Values of the first option, simplest first and short in print, for a model whose other options are
      * `base`. Writes at least one and at most LADDER_STEP_RUNGS, and returns how many. */
@@ -87,6 +94,12 @@ typedef struct {
     /* Optional. */
     bool (*coefficients)(const void *model, size_t rung, const Dataset *data, Arena *arena, Coefficients *out,
                          fl_error *error);
+
+    /* A Bayesian family has both of these. The first fits one rung, on rows in their order of arrival, and
+     * gives no coefficients if it is unsettled. */
+    bool (*posterior)(const FitTask *task, Arena *arena, struct Posterior *out, fl_error *error);
+    /* Half the width of each row's predictive interval, for one settled rung and rows as for `predict`. */
+    bool (*margins)(const void *model, const Dataset *data, Rows rows, double *out, fl_error *error);
 
     /* For a model of one settled rung. What `save` writes is part of the run format. `load` gets a dataset
      * with the same features and classes, and returns NULL for a record that is not safe to predict from. */

@@ -10,6 +10,7 @@
     X(lasso) \
     X(ridge) \
     X(poly) \
+    X(bayes) \
     X(spline) \
     X(tree) \
     X(knn) \

@@ -126,7 +126,7 @@ void write_wall(const Report *report) {
 
 static void write_terms(const Report *report, Json *entry) {
     size_t shown = 0, zeros = 0, count = get_length(entry, "coefficients");
-    if (count == 0)
+    if (count == 0 || shows_posterior(report, entry))
         return;
     bool classes = get_json(entry, "coefficients/0/class") != NULL,
          many = !report->all && count > MOST_COEFFICIENTS;

@@ -5,6 +5,19 @@
 
 #include "report/sections.h"
 
+static void write_run(GString *page, Json *document) {
+    if (*get_string(document, "run")) {
+        g_autofree char *path = text_printable(get_string(document, "run"));
+        page_gap(page);
+        g_string_append_printf(page, "Run: %s\n", path);
+    }
+}
+
+static void write_updated_run(GString *page, Json *document, bool all) {
+    write_update(&(Report){page, document, all});
+    write_run(page, document);
+}
+
 static void write_study(GString *page, Json *document, bool all) {
     double typical = get_number(document, get_json(document, "best") ? "pick/validation" : "pick/train");
     /* An exact fit leaves only rounding, which should not decide how the other rungs are printed. */
@@ -18,11 +31,8 @@ static void write_study(GString *page, Json *document, bool all) {
     write_wall(&report);
     write_evidence(&report);
     write_coefficients(&report);
-    if (*get_string(document, "run")) {
-        g_autofree char *path = text_printable(get_string(document, "run"));
-        page_gap(page);
-        g_string_append_printf(page, "Run: %s\n", path);
-    }
+    write_posteriors(&report);
+    write_run(page, document);
 }
 
 static void write_test(GString *page, Json *document) {
@@ -141,6 +151,8 @@ char *report_text(Json *document, bool all) {
         write_inspection(page, document);
     else if (strcmp(command, "forecast") == 0)
         write_forecast(page, document);
+    else if (strcmp(command, "update") == 0)
+        write_updated_run(page, document, all);
     else if (strcmp(command, "predict") == 0)
         page_findings(page, "Worth knowing", get_json(document, "findings"));
     else

@@ -19,6 +19,11 @@ void write_ladders(const Report *report);
 void write_coefficients(const Report *report);
 void write_wall(const Report *report);
 
+/* Of Bayesian models. An update has a report of its own. */
+void write_posteriors(const Report *report);
+bool shows_posterior(const Report *report, Json *model); /* in place of its plain coefficients */
+void write_update(const Report *report);
+
 /* The columns, slices and subsets of the diagnosed models. */
 void write_evidence(const Report *report);
 

@@ -1,4 +1,4 @@
-sources += files('csv.c', 'document.c', 'document_evidence.c', 'folder.c', 'predict.c', 'sample.c', 'save.c',
-  'stored.c', 'unseal.c')
+sources += files('append.c', 'csv.c', 'document.c', 'document_evidence.c', 'folder.c', 'posteriors.c',
+  'predict.c', 'sample.c', 'save.c', 'stored.c', 'unseal.c', 'update.c')
 sources += vcs_tag(input: 'version.c.in', output: 'version.c', fallback: 'unknown',
   command: ['git', 'describe', '--always', '--dirty', '--abbrev=12', '--exclude=*'])

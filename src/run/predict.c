@@ -73,15 +73,26 @@ static bool prepare(Predicting *predicting, const PredictRequest *request, const
                           &predicting->data, error);
 }
 
+/* Goes before the end of the line. */
+static void append_interval(GString *out, const Source *target, double prediction, double margin) {
+    g_string_truncate(out, out->len - 1);
+    csv_append_target(g_string_append_c(out, ','), target, prediction - margin);
+    csv_append_target(g_string_append_c(out, ','), target, prediction + margin);
+    g_string_append_c(out, '\n');
+}
+
 static bool predict_block(void *context, size_t slot, Worker *worker, fl_error *error) {
     const Predicting *predicting = context;
     const Table *table = predicting->table;
     Rows rows = rows_slice(predicting->rows, (predicting->first_block + slot) * PREDICT_BLOCK, PREDICT_BLOCK);
     g_auto(Arena) arena = {0};
     double *predictions = ARENA_NEW(&arena, double, dataset_outputs(&predicting->data) * rows.count);
-    if (!predictions)
+    const Fitted *fitted = &predicting->stored.fitted;
+    double *margins = fitted->family->margins ? ARENA_NEW(&arena, double, rows.count) : NULL;
+    if (arena.failed)
         return fail_memory(error);
-    if (!fitted_predict(&predicting->stored.fitted, &predicting->data, rows, predictions, worker, error))
+    if (!fitted_predict(fitted, &predicting->data, rows, predictions, worker, error) ||
+        (margins && !fitted->family->margins(fitted->state, &predicting->data, rows, margins, error)))
         return false;
     GString *out = g_string_truncate(predicting->texts[slot], 0);
     g_autoptr(GString) cell = g_string_new(NULL);
@@ -93,6 +104,8 @@ static bool predict_block(void *context, size_t slot, Worker *worker, fl_error *
                 g_string_append_c(out, ',');
             }
         csv_append_prediction(out, &predicting->stored.schema.target, predictions + at, rows.count);
+        if (margins)
+            append_interval(out, &predicting->stored.schema.target, predictions[at], margins[at]);
     }
     return true;
 }
@@ -114,6 +127,8 @@ static bool write_all(Predicting *predicting, const PredictRequest *request, con
             g_string_append_c(header, ',');
         }
     csv_append_prediction_header(header, &predicting->stored.schema.target);
+    if (predicting->stored.fitted.family->margins)
+        g_string_insert(header, (gssize)header->len - 1, ",low90,high90");
     bool written = hand_over(request, header, error);
     size_t blocks = (predicting->rows.count + PREDICT_BLOCK - 1) / PREDICT_BLOCK;
     for (; written && predicting->first_block < blocks; predicting->first_block += BLOCKS_AT_ONCE) {

@@ -15,16 +15,16 @@ static void put_strings(Json *parent, const char *key, const char *const *string
         put_string(list, NULL, *strings);
 }
 
-static bool add_model(Draft *draft, const SaveRequest *request, const Study *study, const Sample *sample,
+static bool add_model(Draft *draft, const SaveRequest *request, const SavedModel *saved, const Sample *sample,
                       fl_error *error) {
-    bool has_fit = study->fitted.state && fitted_settled(&study->fitted, 0);
+    bool has_fit = saved->fitted->state && fitted_settled(saved->fitted, 0);
     g_autoptr(Json) model = json_object_new_object();
-    put_string(model, "model", has_fit ? study->choice.pick->name : NULL);
-    put_string(model, "metric", study->lab.metric->name);
+    put_string(model, "model", has_fit ? saved->name : NULL);
+    put_string(model, "metric", saved->metric->name);
     put_schema(model, &sample->schema);
     put_strings(model, "missing", request->missing);
     put_strings(model, "keep", sample->keep);
-    g_autoptr(GVariant) record = has_fit ? fitted_save(&study->fitted) : NULL;
+    g_autoptr(GVariant) record = has_fit ? fitted_save(saved->fitted) : NULL;
     return draft_add_json(draft, "model.json", model, error) &&
            (!record || draft_add_record(draft, "model.bin", record, error));
 }
@@ -97,9 +97,11 @@ static void put_machine(Json *manifest, size_t threads) {
     put_string(machine, "blas", openblas_get_config());
 }
 
-static Json *manifest_make(const SaveRequest *request, const Study *study, const Sample *sample) {
+static Json *manifest_make(const SaveRequest *request, const Sample *sample, Json *document, size_t threads) {
     static const char *const roles[INPUT_COUNT] = {"table", "validation", "test"};
-    Json *manifest = document_new(study->request.is_check ? "check" : "ladder");
+    Json *manifest = document_new(get_string(document, "command"));
+    if (get_json(document, "parent"))
+        put_json(manifest, "parent", json_object_get(get_json(document, "parent")));
     put_string(manifest, "table", request->table);
     put_strings(manifest, "options", request->arguments);
     put_count(manifest, "seed", sample->plan.options.seed);
@@ -113,19 +115,31 @@ static Json *manifest_make(const SaveRequest *request, const Study *study, const
     put_string(manifest, "version", fl_version());
     put_string(manifest, "commit", fl_commit());
     put_time_now(manifest, "created");
-    put_machine(manifest, study->lab.crew.threads);
+    put_machine(manifest, threads);
     return manifest;
+}
+
+/* `study` may be NULL. */
+static char *save(const SaveRequest *request, const SavedModel *model, const Study *study,
+                  const Sample *sample, Json *document, Crew crew, fl_error *error) {
+    g_auto(Draft) draft = {0};
+    g_autoptr(Json) manifest = manifest_make(request, sample, document, crew.threads);
+    crew.stage = "saving the run";
+    bool written = crew_continue(&crew, error) && draft_begin(&draft, request->out, error) &&
+                   draft_add_json(&draft, "result.json", document, error) &&
+                   add_model(&draft, request, model, sample, error) && add_rows(&draft, sample, error) &&
+                   (!study || add_predictions(&draft, study, sample, error)) && crew_continue(&crew, error);
+    return written ? draft_publish(&draft, manifest, request->table, error) : NULL;
 }
 
 char *run_save(const SaveRequest *request, const Study *study, const Sample *sample, Json *document,
                fl_error *error) {
-    g_auto(Draft) draft = {0};
-    g_autoptr(Json) manifest = manifest_make(request, study, sample);
-    Crew crew = study->lab.crew;
-    crew.stage = "saving the run";
-    bool written = crew_continue(&crew, error) && draft_begin(&draft, request->out, error) &&
-                   draft_add_json(&draft, "result.json", document, error) &&
-                   add_model(&draft, request, study, sample, error) && add_rows(&draft, sample, error) &&
-                   add_predictions(&draft, study, sample, error) && crew_continue(&crew, error);
-    return written ? draft_publish(&draft, manifest, request->table, error) : NULL;
+    SavedModel model = {study->choice.pick ? study->choice.pick->name : NULL, study->lab.metric,
+                        &study->fitted};
+    return save(request, &model, study, sample, document, study->lab.crew, error);
+}
+
+char *run_save_fit(const SaveRequest *request, const SavedModel *model, const Sample *sample, Json *document,
+                   Crew crew, fl_error *error) {
+    return save(request, model, NULL, sample, document, crew, error);
 }

@@ -15,4 +15,14 @@ typedef struct {
 char *run_save(const SaveRequest *request, const Study *study, const Sample *sample, Json *document,
                fl_error *error);
 
+typedef struct {
+    const char *name;
+    const Metric *metric;
+    const Fitted *fitted;
+} SavedModel;
+
+/* Likewise for one fit that no study chose, and so without held-out predictions. */
+char *run_save_fit(const SaveRequest *request, const SavedModel *model, const Sample *sample, Json *document,
+                   Crew crew, fl_error *error);
+
 #endif

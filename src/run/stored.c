@@ -96,12 +96,13 @@ static bool load_split(Stored *stored, GVariant *record) {
     guint64 key = 0;
     g_variant_lookup(record, "final_key", "t", &key);
     stored->data.rows = open + sealed;
+    stored->open_lines = record_get(record, "open_lines", RECORD_UINT32S, open, arena);
     stored->test = (Resample){{record_get(record, "final_rows", RECORD_UINT32S, fitted, arena), fitted},
                               rows_range(open, sealed, arena),
                               key,
                               0};
     stored->blocks = (Blocks){record_get(record, "sealed_blocks", RECORD_UINT32S, starts, arena), starts - 1};
-    return open > 0 && starts <= MOST_BLOCKS + 1 &&
+    return open > 0 && stored->open_lines && starts <= MOST_BLOCKS + 1 &&
            ascends_within(stored->test.fit.index, fitted, 0, open - 1) &&
            ascends_within(stored->blocks.starts, starts, open, open + sealed) &&
            stored->blocks.starts[0] == open && stored->blocks.starts[starts - 1] == open + sealed;

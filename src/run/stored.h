@@ -18,6 +18,7 @@ typedef struct {
     const char *name; /* of the pick; NULL if no rung could be fitted */
     Fitted fitted;
     GBytes *bytes;
+    const uint32_t *open_lines;
     Resample test; /* the final fit's rows, and the sealed ones */
     Blocks blocks;
 } Stored;

@@ -133,7 +133,11 @@ static void check_damage(const Ladder *ladder, Dataset *data, Arena *arena) {
 }
 
 Test(linear, a_damaged_record_is_refused_or_safe) {
-    for_every_kind(check_damage, (SampleShape){.rows = 80, .numbers = 2, .categories = 1, .missing = 0.1});
+    SampleShape shape = {.rows = 80, .numbers = 2, .categories = 1, .missing = 0.1};
+    for_every_kind(check_damage, shape);
+    g_auto(Arena) arena = {0};
+    Dataset data = sample_dataset(shape, &arena);
+    check_damage(&(Ladder){&bayes_family, {1, 2}}, &data, &arena);
 }
 
 /* Fits on the first two of three parts, and predicts their rows. */

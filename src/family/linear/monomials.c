@@ -77,10 +77,10 @@ static void convert(const Expansion *expansion, const LinearModel *model, const 
         largest = fmax(largest, fabs(values[index]));
     }
     for (uint32_t index = 0; index < count; index++)
-        for (size_t i = expand(expansion, index); i-- > 0;) {
+        for (size_t i = values[index] != 0 ? expand(expansion, index) : 0; i-- > 0;) {
             Monomial monomial = expansion->monomials[i];
             expansion->sums[monomial.term] += values[index] * monomial.factor;
-            expansion->sizes[monomial.term] += values[index] != 0 ? fabsl(monomial.factor) : 0;
+            expansion->sizes[monomial.term] += fabsl(monomial.factor);
         }
     for (size_t index = 0; index < count; index++) {
         long double value = (index ? 0 : model->centre) + model->unit * expansion->sums[index];

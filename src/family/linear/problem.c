@@ -61,6 +61,20 @@ size_t problem_widest(const Problem *problem) {
     return (size_t)sqrt(MOST_CELLS / (double)dataset_outputs(problem->task->data));
 }
 
+/* Whole weights that average no more than this are taken as counts of repeated rows. */
+static const double MOST_REPEATS = 4;
+
+double problem_observations(const Problem *problem) {
+    const FitTask *task = problem->task;
+    double total = problem->target.weight, squares = 0;
+    bool counts = total <= MOST_REPEATS * (double)task->rows.count;
+    for (size_t i = 0; task->weights && i < task->rows.count; i++) {
+        counts &= task->weights[i] == floor(task->weights[i]);
+        squares += (task->weights[i] / total) * (task->weights[i] / total);
+    }
+    return counts ? total : 1 / squares;
+}
+
 LinearModel *problem_model(const Problem *problem, Arena *arena) {
     const FitTask *task = problem->task;
     bool classes = task->data->classes;

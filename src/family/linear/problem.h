@@ -45,6 +45,9 @@ static inline bool problem_is_wide(const Problem *problem) {
     return problem_width(problem) > problem->task->rows.count;
 }
 
+/* How many independent rows the weights stand for: their sum if they are counts, else Kish's size. */
+double problem_observations(const Problem *problem);
+
 /* How many columns a solver may hold at once. */
 size_t problem_widest(const Problem *problem);
 

@@ -17,28 +17,12 @@ static const ModelOption OPTIONS[] = {
 static const double NUMBER_BUDGET = 140, CLASS_BUDGET = 80;
 enum { MOST_CURVED_NUMBERS = 200 };
 
-/* Whole weights that average no more than this are taken as counts of repeated rows. */
-static const double MOST_REPEATS = 4;
-
 static size_t bends_for(const Dataset *data, size_t numbers, double observations) {
     if (numbers == 0 || numbers > MOST_CURVED_NUMBERS)
         return 0;
     double budget = data->classes ? CLASS_BUDGET / sqrt((double)dataset_outputs(data)) : NUMBER_BUDGET;
     double bends = fmin(fmin(budget, observations) / (double)numbers, 2 * sqrt(observations));
     return (size_t)CLAMP(bends, budget < (double)numbers ? 1 : 2, MOST_BENDS);
-}
-
-/* How many independent rows the weights stand for: their sum if they are counts, else Kish's effective size.
- */
-static double observations_of(const Problem *problem) {
-    const FitTask *task = problem->task;
-    double total = problem->target.weight, squares = 0;
-    bool counts = total <= MOST_REPEATS * (double)task->rows.count;
-    for (size_t i = 0; task->weights && i < task->rows.count; i++) {
-        counts &= task->weights[i] == floor(task->weights[i]);
-        squares += (task->weights[i] / total) * (task->weights[i] / total);
-    }
-    return counts ? total : 1 / squares;
 }
 
 /* A number's line and its bends are separate runs, so that it can turn out straight, or of no use at all. */
@@ -67,7 +51,7 @@ static const void *spline_fit(const FitTask *task, Arena *arena, Unsettled *unse
     g_auto(Problem) problem = {0};
     if (!problem_start(&problem, task, arena, error))
         return NULL;
-    double observations = observations_of(&problem);
+    double observations = problem_observations(&problem);
     if (!curves_learn(&problem, bends_for(task->data, problem.basis.design.numbers, observations), arena))
         return NULL;
     size_t width = problem_width(&problem);
