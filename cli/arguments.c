@@ -12,7 +12,7 @@ const Command COMMANDS[] = {
     {"predict", "RUN TABLE", "write a run's predictions for a table, as CSV",
      "fitladder-runs/houses-1 new.csv --keep id > prices.csv", NULL},
     {"update", "RUN TABLE", "teach a bayes run more rows: its posterior becomes the prior",
-     "fitladder-runs/houses-1 more.csv", NULL, fl_update},
+     "fitladder-runs/months-1 more.csv", NULL, fl_update},
     {"report", "RUN", "print a run's result again", "fitladder-runs/houses-1 --all", fl_report},
     {"forecast", "CURVE", "extend a learning curve (columns: rows, error)",
      "curve.csv --at 100000 --goal 0.05", fl_forecast},

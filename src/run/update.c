@@ -101,7 +101,7 @@ static bool put_foresight(Json *document, Updating *updating, fl_error *error) {
     return true;
 }
 
-static void put_moves(Json *document, const Updating *updating) {
+static void put_moves(Json *document, Updating *updating) {
     const char *name = updating->parent.name;
     g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
     EACH_ITEM (term, posterior_named(updating->before, name), "coefficients")
@@ -116,6 +116,12 @@ static void put_moves(Json *document, const Updating *updating) {
         put_number(move, "after", get_number(after, "value"));
         put_number(move, "shift", (get_number(after, "value") - get_number(before, "value")) / scale);
         put_number(move, "width_ratio", get_number(after, "scale") / scale);
+        if (!before && get_number(after, "scale") == 0)
+            findings_add(
+                &updating->findings, "reference-changed",
+                "The new level %s is now its category's reference. That alone moves the intercept and "
+                "the other levels' coefficients.",
+                get_string(after, "term"));
     }
 }
 

@@ -249,6 +249,18 @@ def test_an_update_says_how_the_parent_did_and_what_moved(fitladder):
     assert "no sealed rows" in fitladder.error("test", "next")
 
 
+def test_a_new_reference_level_is_announced(fitladder):
+    fit(
+        fitladder,
+        [{**row, "kind": "mn"[at % 2]} for at, row in enumerate(sample(8))],
+        "bayes:degree=1",
+        "run",
+    )
+    for level, expected in [("a", {"reference-changed"}), ("z", set())]:
+        table = fitladder.write("row.csv", [{"x": 1, "kind": level, "y": 2}])
+        assert codes(fitladder.json("update", "run", table)["findings"]) == expected
+
+
 def test_a_column_that_the_first_run_lacked_is_named_in_every_update(fitladder):
     fit(fitladder, [{"x": 1, "z": "", "y": 2}], "bayes:degree=1", 0)
     for run in range(2):
