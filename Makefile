@@ -41,6 +41,7 @@ bench: all
 
 accuracy: all
 	$(PYTHON) bench/accuracy.py $(BUILD)/fitladder
+	$(PYTHON) bench/logs.py $(BUILD)/fitladder
 
 clean:
 	rm -rf build build-*

@@ -8,6 +8,8 @@ const Command COMMANDS[] = {
      "houses.csv --target price --model tree:depth=20", fl_check},
     {"ladder", "TABLE", "score only the named ladders, rung by rung",
      "months.csv --target y --model poly:degree=0..5", fl_ladder},
+    {"log", "PATH...", "diagnose the training log of any framework", "lightning_logs/version_3",
+     .run_list = fl_log},
     {"test", "RUN", "score a run's pick on its sealed rows, once", "fitladder-runs/houses-1", fl_test},
     {"predict", "RUN TABLE", "write a run's predictions for a table, as CSV",
      "fitladder-runs/houses-1 new.csv --keep id > prices.csv", NULL},
@@ -62,7 +64,7 @@ static bool read_option(char ***at, Call *call, fl_settings *settings, fl_error 
     return fl_settings_set(settings, name, value, error);
 }
 
-static size_t operand_count(const Command *command) {
+static size_t least_operands(const Command *command) {
     return strchr(command->operands, ' ') ? 2 : 1;
 }
 
@@ -73,12 +75,12 @@ static bool read_word(const char *word, Call *call, fl_error *error) {
     }
     if (!call->command)
         return find_command(word, call, error);
-    size_t place = call->operands[1] ? 2 : call->operands[0] != NULL;
-    if (place == operand_count(call->command))
+    if (call->operand_count == least_operands(call->command) &&
+        !g_str_has_suffix(call->command->operands, "..."))
         return refuse(error,
                       "`%s` takes %s, and '%s' is one word too many; put quotes round a name with spaces",
                       call->command->name, call->command->operands, word);
-    call->operands[place] = word;
+    call->operands[call->operand_count++] = word;
     return true;
 }
 
@@ -102,7 +104,7 @@ bool arguments_read(char **arguments, Call *call, fl_settings *settings, fl_erro
         }
     }
     const Command *command = call->command;
-    return call->help || call->version || !command || call->operands[operand_count(command) - 1] ||
+    return call->help || call->version || !command || call->operand_count >= least_operands(command) ||
            refuse(error, "`%s` needs %s, as in: fitladder %s %s", command->name, command->operands,
                   command->name, command->example);
 }

@@ -8,17 +8,19 @@
 
 typedef struct {
     const char *name, *operands, *summary, *example;
-    fl_result *(*run)(const char *operand, const fl_settings *settings,
-                      fl_error *error); /* NULL for those that take a run and a table */
+    /* One of these, by the operands; none for predict, whose output is not its result. */
+    fl_result *(*run)(const char *operand, const fl_settings *settings, fl_error *error);
     fl_result *(*run_on_table)(const char *run, const char *table, const fl_settings *settings,
-                               fl_error *error); /* NULL too for predict, whose output is not its result */
+                               fl_error *error);
+    fl_result *(*run_list)(const char *const *operands, const fl_settings *settings, fl_error *error);
 } Command;
 
 extern const Command COMMANDS[]; /* ended by one without a name */
 
 typedef struct {
     const Command *command; /* NULL if none was named */
-    const char *operands[2];
+    const char **operands;  /* the caller gives room for every argument and a NULL, all zeroed */
+    size_t operand_count;
     bool help, version, json, quiet;
 } Call;
 

@@ -16,11 +16,13 @@ static fl_result *call_library(const Call *call, const fl_settings *settings, fl
         return call->command->run(call->operands[0], settings, error);
     if (call->command->run_on_table)
         return call->command->run_on_table(call->operands[0], call->operands[1], settings, error);
+    if (call->command->run_list)
+        return call->command->run_list(call->operands, settings, error);
     return fl_predict(call->operands[0], call->operands[1], settings, write_out, NULL, error);
 }
 
 static bool run(const Call *call, fl_settings *settings, fl_error *error) {
-    bool result_is_output = call->command->run || call->command->run_on_table;
+    bool result_is_output = call->command->run || call->command->run_on_table || call->command->run_list;
     progress_start(settings, call->quiet);
     fl_result *result = call_library(call, settings, error);
     progress_erase();
@@ -35,7 +37,8 @@ static bool run(const Call *call, fl_settings *settings, fl_error *error) {
 }
 
 static int translate(char **arguments, fl_settings *settings) {
-    Call call = {0};
+    g_autofree const char **operands = g_new0(const char *, g_strv_length(arguments) + 1);
+    Call call = {.operands = operands};
     fl_error error;
     bool done = arguments_read(arguments, &call, settings, &error);
     if (done && call.version) {

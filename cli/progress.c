@@ -17,7 +17,9 @@ static void catch_signal(int number) {
 
 static bool show_progress(void *context G_GNUC_UNUSED, const char *stage, double done) {
     if (g_get_monotonic_time() > shown_from) {
-        fprintf(stderr, "\r%s: %3.0f%%\033[K", stage ? stage : "working", 100 * done);
+        fprintf(stderr, "\r%s\033[K", stage ? stage : "working");
+        if (done > 0)
+            fprintf(stderr, ": %3.0f%%", 100 * done);
         on_screen = true;
     }
     return !caught_signal;

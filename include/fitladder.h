@@ -69,6 +69,21 @@ typedef bool fl_writer(void *context, const char *bytes, size_t count);
 fl_result *fl_predict(const char *run, const char *table, const fl_settings *settings, fl_writer *write,
                       void *context, fl_error *error);
 
+/* Diagnoses training logs: files, folders, or "-". `paths` is ended by NULL. With "follow" set, it returns
+ * once stopping the training is warranted. */
+fl_result *fl_log(const char *const *paths, const fl_settings *settings, fl_error *error);
+
+/* The rule behind "follow", for your own training loop. It waits through noise and stops soon after a real
+ * turn. Each point takes constant time, and a stop, once called, stands. */
+
+typedef struct fl_watcher fl_watcher;
+typedef enum { FL_GO_ON, FL_STOP_TURNED, FL_STOP_STALLED, FL_STOP_NOT_FINITE } fl_watch;
+
+fl_watcher *fl_watcher_new(bool higher_is_better);
+fl_watch fl_watcher_add(fl_watcher *watcher, double value); /* the next validation loss or score */
+size_t fl_watcher_best(const fl_watcher *watcher);          /* which of them was best, counted from 0 */
+void fl_watcher_free(fl_watcher *watcher);
+
 /* Results. Each is one JSON document, and its text is made from that alone. A path is like "pick/interval/0".
  */
 

@@ -1,5 +1,5 @@
 # Data flows down this list: a folder includes only those before it.
-foreach folder : ['base', 'table', 'split', 'encode', 'metric', 'curve', 'family', 'measure', 'diagnose', 'run', 'report',
+foreach folder : ['base', 'table', 'split', 'encode', 'metric', 'curve', 'log', 'family', 'measure', 'diagnose', 'run', 'report',
                   'api']
   subdir(folder)
 endforeach

@@ -67,6 +67,9 @@ TEXT_SETTER(set_validation_file, sample.paths[INPUT_VALIDATION])
 TEXT_SETTER(set_test_file, sample.paths[INPUT_TEST])
 TEXT_SETTER(set_metric, metric)
 TEXT_SETTER(set_out, out)
+TEXT_SETTER(set_train_series, log.train)
+TEXT_SETTER(set_validation_series, log.validation)
+TEXT_SETTER(set_step, log.step)
 LIST_SETTER(set_features, sample.selection.features)
 LIST_SETTER(set_ignore, sample.selection.ignore)
 LIST_SETTER(set_keep, sample.keep)
@@ -74,6 +77,8 @@ LIST_SETTER(set_missing, sample.read.missing)
 WHOLE_SETTER(set_repeats, sample.split.repeats, 1, 1000)
 WHOLE_SETTER(set_seed, sample.split.seed, 0, (size_t)1 << 53)
 WHOLE_SETTER(set_subsets, subset_rows, 1, INT32_MAX)
+WHOLE_SETTER(set_idle, log.idle_seconds, 1, INT32_MAX)
+CHOICE_SETTER(set_better, log.better, "lower|higher", BETTER_LOWER, BETTER_HIGHER)
 CHOICE_SETTER(set_task, sample.selection.task, "regression|classification", TASK_REGRESSION,
               TASK_CLASSIFICATION)
 CHOICE_SETTER(set_header, sample.read.header, "yes|no", HEADER_PRESENT, HEADER_ABSENT)
@@ -200,7 +205,7 @@ static bool set_goal(fl_settings *settings, const char *value, fl_error *error) 
 
 #define STUDIES "check ladder"
 #define READERS STUDIES " inspect predict forecast update"
-#define EVERY READERS " test report"
+#define EVERY READERS " test report log"
 
 static const Option OPTIONS[] = {
     {{"target", "COL", "Table", "the column to predict", STUDIES}, set_target},
@@ -238,7 +243,16 @@ static const Option OPTIONS[] = {
     {{"shuffle", NULL, "Split", "treat rows as independent, as is the default", STUDIES}},
     {{"seed", "N", "Split", "for the folds and random models; it does not move the seal", STUDIES}, set_seed},
     {{"at", "ROWS", "Forecast", "the size to forecast (default: four times the last)", "forecast"}, set_at},
-    {{"goal", "ERROR", "Forecast", "ask how many rows this error would take", "forecast"}, set_goal},
+    {{"goal", "VALUE", "Goal", "the error or score that you need: is it within reach?", "forecast log"},
+     set_goal},
+    {{"train", "NAME", "Series", "the training series; A+B is a sum, and none is none", "log"},
+     set_train_series},
+    {{"validation", "NAME", "Series", "the validation series, likewise", "log"}, set_validation_series},
+    {{"step", "NAME", "Series", "the counter, such as epoch", "log"}, set_step},
+    {{"better", "lower|higher", "Series", "which way is better, where the name does not say", "log"},
+     set_better},
+    {{"follow", NULL, "Live", "watch the log grow, and exit once stopping is warranted", "log"}},
+    {{"idle", "SECONDS", "Live", "also exit when the log has not grown for this long", "log"}, set_idle},
     {{"missing", "TEXT", "Reading", "another spelling of a missing cell; may be repeated", READERS},
      set_missing,
      true},
@@ -250,10 +264,11 @@ static const Option OPTIONS[] = {
     {{"decimal", "CHAR", "Reading", "the decimal mark: . or ,", READERS}, set_decimal},
     {{"dates", "dmy|mdy", "Reading", "whether 03/04/2026 starts with the day or the month", READERS},
      set_dates},
-    {{"encoding", "NAME", "Reading", "of a file that is not UTF-8, such as latin1 or utf-16", READERS},
+    {{"encoding", "NAME", "Reading", "of a file that is not UTF-8, such as latin1 or utf-16", READERS " log"},
      set_encoding},
-    {{"all", NULL, "Output", "every rung, not only the leading ones", STUDIES " test report update"}},
-    {{"json", NULL, "Output", "JSON instead of text", STUDIES " inspect forecast test report update"}},
+    {{"all", NULL, "Output", "every rung or run, not only the leading ones",
+      STUDIES " test report update log"}},
+    {{"json", NULL, "Output", "JSON instead of text", STUDIES " inspect forecast test report update log"}},
     {{"out", "DIR", "Output", "a new folder for the run (default: under fitladder-runs/)", STUDIES " update"},
      set_out},
     {{"no-save", NULL, "Output", "leave no run folder", STUDIES " update"}},

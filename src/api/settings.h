@@ -3,6 +3,7 @@
 #define API_SETTINGS_H
 
 #include "family/spec.h"
+#include "log/request.h"
 #include "run/sample.h"
 
 enum { MOST_OPTIONS = 64 };
@@ -18,6 +19,7 @@ struct fl_settings {
     const char *metric, *out;
     double split_sealed_share; /* from --split; NaN without it */
     double at, goal;           /* NaN unless given */
+    LogRequest log;
     Crew crew;
 };
 

@@ -120,6 +120,11 @@ static bool has_learnt(const Shape *shape) {
            slow_gain > fmax(least, SURE_GAIN * level_error(noise, points));
 }
 
+/* A log that begins well into the run may have missed all the learning. */
+static bool shows_start(const Shape *shape) {
+    return shape->steps[0] <= fmax(1, shape->steps[shape->count - 1] / 10);
+}
+
 /* Swings that are large beside both the loss and all that was learnt, and are not dying down. */
 static bool swings(const Shape *shape) {
     if (shape->count < 6)
@@ -169,7 +174,7 @@ static bool training_fell_back(const Shape *train, const Shape *judged) {
 /* A goal that training reaches is within the model's power, whatever validation does. */
 static bool short_of_goal(const Curves *curves, const Shape *train, const Shape *judged) {
     double goal = curves->higher_is_better ? -curves->goal : curves->goal;
-    return curves->has_goal && judged->lowest > goal && !(train->lowest <= goal);
+    return curves->has_goal && judged->lowest > goal && (curves->train_measure || !(train->lowest <= goal));
 }
 
 static CurveCause cause_of_plateau(const Curves *curves, const Shape *train, const Shape *judged) {
@@ -177,7 +182,7 @@ static CurveCause cause_of_plateau(const Curves *curves, const Shape *train, con
         return CAUSE_WEIGHTS_BOUNCE;
     if (swings(judged) && (!train->count || swings(train)))
         return CAUSE_LOSS_SWINGS;
-    if (!has_learnt(train) && !has_learnt(judged))
+    if (!has_learnt(train) && !has_learnt(judged) && shows_start(train->count ? train : judged))
         return judged->count < 4 ? CAUSE_TOO_SHORT : CAUSE_NEVER_LEARNT;
     if (judged->count < 10 && rise_matters(judged))
         return CAUSE_JUST_TURNED;
@@ -208,18 +213,24 @@ static double confidence_in_rise(const Shape *shape) {
     return pow(1 - student_tail(rise / error, (double)shape->count - 2), tries);
 }
 
-static double watched_stop(Series series, bool higher_is_better) {
-    Watcher watcher = {.higher_is_better = higher_is_better};
+static double watched_stop(Series series, Watcher watcher) {
     for (size_t i = 0; i < series.count; i++)
         if (watcher_add(&watcher, series.values[i]) != WATCH_GO_ON)
             return series_step(series, i);
     return NAN;
 }
 
+/* Training is watched too, as it can break long before the next validation. */
+static double first_stop(const Curves *curves) {
+    return fmin(watched_stop(curves->validation, (Watcher){.higher_is_better = curves->higher_is_better}),
+                watched_stop(curves->train, (Watcher){.faults_only = true}));
+}
+
 Judgement curve_judge(const Curves *curves) {
     bool higher = curves->higher_is_better;
     Shape train, validation;
-    shape_of(&train, curves->train, higher);
+    shape_of(&train, curves->train,
+             curves->train_measure ? curves->train_measure == TRAIN_OTHER_SCORE : higher);
     shape_of(&validation, curves->validation, higher);
     const Shape *judged = validation.count ? &validation : &train;
     Series series = validation.count ? curves->validation : curves->train;
@@ -235,6 +246,6 @@ Judgement curve_judge(const Curves *curves) {
         .lost = judged->last - judged->lowest,
         .noise = shape_noise(judged, judged->lowest_at) * sqrt((double)judged->block),
         .confidence = confidence_in_rise(judged),
-        .stop_at = watched_stop(series, higher),
+        .stop_at = first_stop(curves),
     };
 }

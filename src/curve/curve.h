@@ -12,6 +12,8 @@ typedef struct {
     const double *steps; /* rising, or NULL for 0, 1, 2, ... */
 } Series;
 
+typedef enum { TRAIN_SAME_MEASURE, TRAIN_OTHER_LOSS, TRAIN_OTHER_SCORE } TrainMeasure;
+
 typedef struct {
     Series train, validation; /* either may be absent; they need share only the unit of their steps */
     bool higher_is_better;
@@ -21,6 +23,8 @@ typedef struct {
     /* Optional, one for each training point, NaN where unknown (as before the first update). */
     const double *update_sizes; /* how far the weights moved to reach the point */
     const double *reversals;    /* minus the cosine of that update with the one before: 1 is straight back */
+
+    TrainMeasure train_measure; /* such as a training loss beside a validation accuracy */
 } Curves;
 
 typedef enum {

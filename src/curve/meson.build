@@ -1,1 +1,1 @@
-sources += files('curve.c', 'shape.c', 'watcher.c')
+sources += files('curve.c', 'shape.c', 'spikes.c', 'watcher.c')

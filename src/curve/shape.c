@@ -50,13 +50,21 @@ static void condense(Shape *shape, Series series) {
     }
 }
 
+/* The last median lags behind a trend, so the last loss is believed as far as that trend bears it out. This
+ * is Tukey's rule for the ends of a running median. */
+static double last_level(const Shape *shape) {
+    size_t end = shape->count - 1;
+    double level = shape_level(shape, end), before = shape_level(shape, end - 3 * (shape->window / 2));
+    return median_of((double[]){shape->losses[end], level, level + (level - before)}, 3);
+}
+
 void shape_of(Shape *shape, Series series, bool higher_is_better) {
     *shape = (Shape){.is_score = higher_is_better, .lowest = NAN, .last = NAN};
     condense(shape, series);
     /* A twentieth of the run: wide enough to calm noise, narrow enough to keep the dip after a rate drop. */
     shape->window = shape->count < 10 ? 1 : 2 * MAX(shape->count / 40, 1) + 1;
     for (size_t i = 0; i < shape->count; i++) {
-        shape->last = shape_level(shape, i);
+        shape->last = i + 1 < shape->count ? shape_level(shape, i) : last_level(shape);
         if (i == 0 || shape->last <= shape->lowest) {
             shape->lowest = shape->last;
             shape->lowest_at = i;

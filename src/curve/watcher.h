@@ -17,6 +17,7 @@ typedef enum {
 /* Start from all zeros, with `higher_is_better` set if it is. */
 typedef struct {
     bool higher_is_better;
+    bool faults_only;    /* for a training loss, whose turns and stalls say nothing of the best step */
     WatchCall call;      /* once it is a stop, it stays */
     size_t seen;         /* points so far */
     size_t best_at;      /* the position of the best among them; keep the weights when this is seen - 1 */
@@ -25,6 +26,7 @@ typedef struct {
     size_t since_gain;   /* points after the last gain that was large enough to matter */
     size_t broken;       /* values in a row that were not finite */
     double best, gained; /* the losses at those two points; a score is negated */
+    double first;
     double recent[WATCHER_MEMORY];
 } Watcher;
 

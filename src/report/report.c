@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/log.h"
 #include "report/sections.h"
 
 static void write_run(GString *page, Json *document) {
@@ -153,6 +154,8 @@ char *report_text(Json *document, bool all) {
         write_forecast(page, document);
     else if (strcmp(command, "update") == 0)
         write_updated_run(page, document, all);
+    else if (strcmp(command, "log") == 0)
+        write_log(page, document, all);
     else if (strcmp(command, "predict") == 0)
         page_findings(page, "Worth knowing", get_json(document, "findings"));
     else

@@ -12,8 +12,7 @@
 
 enum { BLOCK = 1 << 16, LARGEST_STEP = 1 << 30, SPARE = sizeof "\n" };
 
-/* Makes room for `more` bytes and for the line end that closes the text. */
-static bool reserve(Bytes *bytes, size_t more, fl_error *error) {
+bool bytes_reserve(Bytes *bytes, size_t more, fl_error *error) {
     if (bytes->size + more + SPARE <= bytes->capacity)
         return true;
     size_t capacity = MAX(bytes->size + more + SPARE, bytes->capacity + bytes->capacity / 2);
@@ -45,7 +44,7 @@ static bool read_all(Source *source, int descriptor, fl_error *error) {
         if (MAX(expected, file->size) > MOST_GIGABYTES * GIGABYTE)
             return fail(error, "%s is over the limit of %d GB; use a sample of its rows", source->name,
                         MOST_GIGABYTES);
-        if (!reserve(file, more, error))
+        if (!bytes_reserve(file, more, error))
             return false;
         ssize_t count = read(descriptor, file->data + file->size, room(file));
         if (count == 0)
@@ -78,7 +77,7 @@ static bool inflate_members(Source *source, z_stream *stream, fl_error *error) {
         if (out->size > MOST_UNPACKED_GIGABYTES * GIGABYTE)
             return fail(error, "%s unpacks to over the limit of %d GB; unpack it with gunzip first",
                         source->name, MOST_UNPACKED_GIGABYTES);
-        if (!reserve(out, BLOCK, error))
+        if (!bytes_reserve(out, BLOCK, error))
             return false;
         stream->avail_in = (uInt)MIN(end - stream->next_in, LARGEST_STEP);
         stream->next_out = (Bytef *)out->data + out->size;
@@ -139,14 +138,19 @@ static bool convert(Source *source, const Bytes *bytes, const char *encoding, fl
     if (!out->data || valid < bytes->size)
         return fail(error, "%s, line %zu: this is not %s text; try another --encoding", source->name,
                     1 + count_line_ends((Span){bytes->data, valid}), encoding);
-    return reserve(out, 0, error);
+    return bytes_reserve(out, 0, error);
+}
+
+Span bytes_closed(Bytes *bytes) {
+    memcpy(bytes->data + bytes->size, "\n", SPARE);
+    return (Span){bytes->data, bytes->size};
 }
 
 static Span closed_text(Bytes *bytes) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     enum { DOS_END_OF_FILE = 0x1a };
-    memcpy(bytes->data + bytes->size, "\n", SPARE);
-    const char *start = bytes->data + (starts_with(bytes, byte_order_mark) ? strlen(byte_order_mark) : 0);
+    const char *start =
+        bytes_closed(bytes).text + (starts_with(bytes, byte_order_mark) ? strlen(byte_order_mark) : 0);
     const char *end = bytes->data + bytes->size;
     if (end - start > 1 && end[-1] == DOS_END_OF_FILE && is_line_end(end[-2]))
         end--;
@@ -160,13 +164,27 @@ static bool is_json(Span text) {
     return memchr(text.text, '{', opening) && text.text[opening] == '"';
 }
 
-bool source_load(Source *source, const char *path, const char *encoding, fl_error *error) {
+/* The file's bytes, unpacked if they are gzip. */
+static Bytes *load_plain(Source *source, const char *path, fl_error *error) {
     *source = (Source){.name = strcmp(path, "-") == 0 ? "standard input" : path};
     if (!read_path(source, path, error))
+        return NULL;
+    if (!starts_with(&source->file, "\x1f\x8b"))
+        return &source->file;
+    return unpack(source, error) ? &source->unpacked : NULL;
+}
+
+bool source_load_bytes(Source *source, const char *path, const char *encoding, fl_error *error) {
+    Bytes *bytes = load_plain(source, path, error);
+    if (!bytes || (encoding && !convert(source, bytes, encoding, error)))
         return false;
-    bool packed = starts_with(&source->file, "\x1f\x8b");
-    Bytes *bytes = packed ? &source->unpacked : &source->file;
-    if ((packed && !unpack(source, error)) || !refuse_other_formats(source, bytes, error) ||
+    source->text = bytes_closed(encoding ? &source->converted : bytes);
+    return true;
+}
+
+bool source_load(Source *source, const char *path, const char *encoding, fl_error *error) {
+    Bytes *bytes = load_plain(source, path, error);
+    if (!bytes || !refuse_other_formats(source, bytes, error) ||
         (encoding && !convert(source, bytes, encoding, error)))
         return false;
     source->text = closed_text(encoding ? &source->converted : bytes);

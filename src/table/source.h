@@ -10,6 +10,12 @@ typedef struct {
     size_t size, capacity;
 } Bytes;
 
+/* Makes room for `more` bytes and for the line end that closes the text. */
+bool bytes_reserve(Bytes *bytes, size_t more, fl_error *error);
+
+/* All of them, with a line end and a NUL put after. */
+Span bytes_closed(Bytes *bytes);
+
 typedef struct {
     const char *name;
     Bytes file, unpacked, converted;
@@ -20,6 +26,9 @@ typedef struct {
 
 /* `path` may be "-" for standard input, and `encoding` NULL for UTF-8. Clear the source even on failure. */
 bool source_load(Source *source, const char *path, const char *encoding, fl_error *error);
+
+/* The same for a file of any format, whose `text` is then every byte as bytes_closed gives them. */
+bool source_load_bytes(Source *source, const char *path, const char *encoding, fl_error *error);
 void source_clear(Source *source);
 
 #endif

@@ -34,8 +34,8 @@ Span span_trimmed(Span span) {
     while (start < end && is_padding(start))
         start = g_utf8_next_char(start);
     while (start < end) {
-        const char *last = (guchar)end[-1] < 0x80 ? end - 1 : g_utf8_prev_char(end);
-        if (!is_padding(last))
+        const char *last = (guchar)end[-1] < 0x80 ? end - 1 : g_utf8_find_prev_char(start, end);
+        if (!last || !is_padding(last))
             break;
         end = last;
     }

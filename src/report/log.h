@@ -1,0 +1,10 @@
+/* The document of `log` as text. */
+#ifndef REPORT_LOG_H
+#define REPORT_LOG_H
+
+#include "base/json.h"
+
+/* `all` describes every run, and not only the one in question. */
+void write_log(GString *page, Json *document, bool all);
+
+#endif
