@@ -4,7 +4,7 @@
 
 #include "command.h"
 
-enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 2 };
+enum { EXIT_DONE = 0, EXIT_NOT_PASSED = 1, EXIT_BAD_INPUT = 2 };
 
 static bool write_out(void *context G_GNUC_UNUSED, const char *bytes, size_t count) {
     progress_erase();
@@ -21,7 +21,7 @@ static fl_result *call_library(const Call *call, const fl_settings *settings, fl
     return fl_predict(call->operands[0], call->operands[1], settings, write_out, NULL, error);
 }
 
-static bool run(const Call *call, fl_settings *settings, fl_error *error) {
+static bool run(const Call *call, fl_settings *settings, bool *passed, fl_error *error) {
     bool result_is_output = call->command->run || call->command->run_on_table || call->command->run_list;
     progress_start(settings, call->quiet);
     fl_result *result = call_library(call, settings, error);
@@ -32,6 +32,7 @@ static bool run(const Call *call, fl_settings *settings, fl_error *error) {
         puts(fl_result_json(result));
     else if (result_is_output || !call->quiet)
         fputs(fl_result_text(result), result_is_output ? stdout : stderr);
+    *passed = fl_result_passed(result);
     fl_result_free(result);
     return true;
 }
@@ -40,25 +41,25 @@ static int translate(char **arguments, fl_settings *settings) {
     g_autofree const char **operands = g_new0(const char *, g_strv_length(arguments) + 1);
     Call call = {.operands = operands};
     fl_error error;
-    bool done = arguments_read(arguments, &call, settings, &error);
+    bool passed = true, done = arguments_read(arguments, &call, settings, &error);
     if (done && call.version) {
         printf("fitladder %s (%s)\n", fl_version(), fl_commit());
     } else if (done && (call.help || !call.command)) {
         help_print(call.help ? stdout : stderr, call.command);
         return call.help ? EXIT_DONE : EXIT_BAD_INPUT;
-    } else if (!done || !run(&call, settings, &error)) {
+    } else if (!done || !run(&call, settings, &passed, &error)) {
         fprintf(stderr, "fitladder: %s\n", error.message);
         progress_pass_on_signal();
         return EXIT_BAD_INPUT;
     }
-    return EXIT_DONE;
+    return passed ? EXIT_DONE : EXIT_NOT_PASSED;
 }
 
 int main(int count, char **arguments) {
     fl_settings *settings = fl_settings_new();
     int status = translate(arguments + (count > 0), settings);
     fl_settings_free(settings);
-    if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+    if (status != EXIT_BAD_INPUT && (fflush(stdout) != 0 || ferror(stdout))) {
         fprintf(stderr, "fitladder: cannot write the output: %s\n", g_strerror(errno));
         return EXIT_BAD_INPUT;
     }

@@ -91,6 +91,8 @@ const char *fl_result_json(fl_result *result);
 const char *fl_result_text(fl_result *result);
 double fl_result_number(const fl_result *result, const char *path);      /* NaN when absent */
 const char *fl_result_string(const fl_result *result, const char *path); /* "" when absent */
+bool fl_result_passed(
+    const fl_result *result); /* false if a requirement, --fail-on or a verification failed */
 void fl_result_free(fl_result *result);
 
 /* The catalogue, from which help is made. Each function gives NULL past its last entry. */

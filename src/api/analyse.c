@@ -2,7 +2,9 @@
 #include <cblas.h>
 
 #include "api/result.h"
+#include "audit/labels.h"
 #include "measure/tally.h"
+#include "run/document_intent.h"
 #include "run/folder.h"
 #include "run/posteriors.h"
 #include "run/predict.h"
@@ -48,23 +50,60 @@ static bool check_metric(const Metric *metric, const Sample *sample, fl_error *e
                 "--metric r2 has no meaning, as the target is the same in every row; use --metric rmse");
 }
 
+static Requirement *read_requirements(const fl_settings *settings, Sample *sample, size_t *count,
+                                      fl_error *error) {
+    const Source *target = &sample->schema.target;
+    *count = settings->requirements ? g_strv_length((char **)settings->requirements) : 0;
+    Requirement *requirements = ARENA_NEW(&sample->arena, Requirement, *count);
+    if (!requirements)
+        fail_memory(error);
+    for (size_t at = 0; requirements && at < *count; at++)
+        if (!requirement_parse(&requirements[at], settings->requirements[at], sample->metric, target->levels,
+                               target->level_count, error) ||
+            (requirements[at].metric && !check_metric(requirements[at].metric, sample, error)))
+            return NULL;
+    return requirements;
+}
+
+static Json *conclude(const Study *study, const Sample *sample, Requirement *requirements, size_t count,
+                      Findings *findings, fl_error *error) {
+    if (!audit_strong_column(study, findings, error) ||
+        !audit_labels(study, sample->schema.target.levels, sample->open_lines, findings, error))
+        return NULL;
+    for (size_t at = 0; at < count; at++)
+        if (!requirement_judge(&requirements[at], study, error))
+            return NULL;
+    g_autoptr(Json) document = document_study(study, sample, findings);
+    document_decisions(document, study, sample);
+    document_requirements(document, study, requirements, count);
+    return document_study_posteriors(document, study, sample, error) ? g_steal_pointer(&document) : NULL;
+}
+
 static Json *analyse(const char *table, const fl_settings *settings, bool is_check, fl_error *error) {
     bool saving = !settings_given(settings, "no-save");
     SampleRequest sampling = settings_sample(settings, table);
-    StudyRequest request = {settings->specs, settings->spec_count, is_check,
-                            saving,          sampling.effort,      settings->subset_rows};
+    sampling.audited = true;
+    StudyRequest request = {.specs = settings->specs,
+                            .spec_count = settings->spec_count,
+                            .is_check = is_check,
+                            .keep_pick = saving,
+                            .effort = sampling.effort,
+                            .judged = settings->requirements || sampling.costs,
+                            .subset_rows = settings->subset_rows};
     g_auto(Findings) findings = {0};
     g_auto(Sample) sample = {0};
     g_auto(Study) study = {0};
     if (!check_request(settings, is_check, error) ||
         !sample_make(&sample, &sampling, settings->crew, &findings, error))
         return NULL;
-    const Metric *metric = metric_find(settings->metric, sample.open.classes > 0, error);
-    if (!metric || !check_metric(metric, &sample, error) ||
-        !study_run(&study, &request, &sample.open, &sample.plan, metric, settings->crew, &findings, error))
+    size_t count = 0;
+    Requirement *requirements = read_requirements(settings, &sample, &count, error);
+    if (!requirements || !check_metric(sample.metric, &sample, error) ||
+        !study_run(&study, &request, &sample.open, &sample.plan, sample.metric, settings->crew, &findings,
+                   error))
         return NULL;
-    g_autoptr(Json) document = document_study(&study, &sample, &findings);
-    if (!document_study_posteriors(document, &study, &sample, error))
+    g_autoptr(Json) document = conclude(&study, &sample, requirements, count, &findings, error);
+    if (!document)
         return NULL;
     if (saving) {
         g_autofree char *path =

@@ -65,13 +65,15 @@ TEXT_SETTER(set_time, sample.selection.time)
 TEXT_SETTER(set_encoding, sample.read.encoding)
 TEXT_SETTER(set_validation_file, sample.paths[INPUT_VALIDATION])
 TEXT_SETTER(set_test_file, sample.paths[INPUT_TEST])
-TEXT_SETTER(set_metric, metric)
+TEXT_SETTER(set_metric, sample.metric)
 TEXT_SETTER(set_out, out)
 TEXT_SETTER(set_train_series, log.train)
 TEXT_SETTER(set_validation_series, log.validation)
 TEXT_SETTER(set_step, log.step)
 LIST_SETTER(set_features, sample.selection.features)
 LIST_SETTER(set_ignore, sample.selection.ignore)
+LIST_SETTER(set_cost, sample.costs)
+LIST_SETTER(set_require, requirements)
 LIST_SETTER(set_keep, sample.keep)
 LIST_SETTER(set_missing, sample.read.missing)
 WHOLE_SETTER(set_repeats, sample.split.repeats, 1, 1000)
@@ -193,6 +195,21 @@ static bool set_gap(fl_settings *settings, const char *value, fl_error *error) {
     return true;
 }
 
+static bool set_fail_on(fl_settings *settings, const char *value, fl_error *error) {
+    g_auto(GStrv) words = g_strsplit(value, ",", 0);
+    for (char **word = words; *word; word++) {
+        size_t choice = 0;
+        if (!read_choice(g_strstrip(*word),
+                         "underfit|overfit|unstable|no-signal|inconclusive|balanced|improving|converged|"
+                         "oscillating|diverged",
+                         &choice, error))
+            return false;
+        settings->failing_verdicts = list_with(settings->failing_verdicts,
+                                               arena_printf(&settings->arena, "%s", *word), &settings->arena);
+    }
+    return true;
+}
+
 static bool set_at(fl_settings *settings, const char *value, fl_error *error) {
     return (text_to_number(value, &settings->at) && settings->at >= 1 && settings->at <= 1e15) ||
            fail(error, "expected a number of rows, such as 50000");
@@ -227,6 +244,20 @@ static const Option OPTIONS[] = {
     {{"effort", "LEVEL", "Models", "quick, normal (default) or thorough", STUDIES}, set_effort},
     {{"subsets", "N", "Models", "refit on subsets of N rows, and show how much the fits differ", STUDIES},
      set_subsets},
+    {{"cost", "A:P=N", "Intent",
+      "the price of predicting P for a row of A (others cost 1; * is any class), or over=N, under=N for a "
+      "number",
+      "check ladder"},
+     set_cost,
+     true},
+    {{"require", "RULE", "Intent", "such as 'mae<=3' or 'recall(yes)>=0.99'; exit 1 unless it is clearly met",
+      "check ladder"},
+     set_require,
+     true},
+    {{"fail-on", "VERDICT", "Intent", "exit 1 on this verdict, or any of a list such as overfit,underfit",
+      STUDIES},
+     set_fail_on,
+     true},
     {{"test", "SHARE", "Split", "the share of the rows to seal for `test` (default 0.1)", STUDIES}, set_test},
     {{"folds", "K", "Split", "a number (default 5), loo, leave:P, or 0 for no validation", STUDIES},
      set_folds},
@@ -240,7 +271,8 @@ static const Option OPTIONS[] = {
     {{"time", "COL", "Split", "always fit on the past and validate on what follows", STUDIES}, set_time},
     {{"gap", "TIME", "Split", "time to leave between fitting and validation rows, such as 7d", STUDIES},
      set_gap},
-    {{"shuffle", NULL, "Split", "treat rows as independent, as is the default", STUDIES}},
+    {{"shuffle", NULL, "Split",
+      "shuffle the rows even if copies, a subject or a date make that flatter the scores", STUDIES}},
     {{"seed", "N", "Split", "for the folds and random models; it does not move the seal", STUDIES}, set_seed},
     {{"at", "ROWS", "Forecast", "the size to forecast (default: four times the last)", "forecast"}, set_at},
     {{"goal", "VALUE", "Goal", "the error or score that you need: is it within reach?", "forecast log"},

@@ -8,7 +8,28 @@ struct fl_result {
     char *text;
 };
 
+static bool is_failing(Json *entry, const fl_settings *settings) {
+    for (const char *const *verdict = settings->failing_verdicts; verdict && *verdict; verdict++)
+        if (g_ascii_strcasecmp(*verdict, get_string(entry, "verdict")) == 0)
+            return true;
+    return false;
+}
+
+/* A requirement that the rows are too few to confirm has not been met. */
+static bool passes(Json *document, const fl_settings *settings) {
+    static const char *const judged[] = {"diagnoses", "traces", "runs"};
+    bool passed = !is_failing(document, settings);
+    for (size_t list = 0; list < G_N_ELEMENTS(judged); list++)
+        EACH_ITEM (entry, document, judged[list])
+            passed = passed && !is_failing(entry, settings);
+    EACH_ITEM (requirement, document, "requirements")
+        passed = passed && strcmp(get_string(requirement, "status"), "met") == 0;
+    return passed;
+}
+
 fl_result *result_new(Json *document, const fl_settings *settings) {
+    if (document && (settings->requirements || settings->failing_verdicts))
+        put_flag(document, "passed", passes(document, settings));
     return document ? g_memdup2(&(fl_result){document, settings_given(settings, "all")}, sizeof(fl_result))
                     : NULL;
 }
@@ -29,6 +50,10 @@ double fl_result_number(const fl_result *result, const char *path) {
 
 const char *fl_result_string(const fl_result *result, const char *path) {
     return get_string(result->document, path);
+}
+
+bool fl_result_passed(const fl_result *result) {
+    return !get_json(result->document, "passed") || get_flag(result->document, "passed");
 }
 
 void fl_result_free(fl_result *result) {

@@ -101,6 +101,7 @@ bool settings_suit(const fl_settings *settings, const char *command, fl_error *e
 SampleRequest settings_sample(const fl_settings *settings, const char *path) {
     SampleRequest request = settings->sample;
     request.paths[INPUT_TABLE] = path;
+    request.shuffled = settings_given(settings, "shuffle");
     request.read.hash = !settings_given(settings, "no-save");
     if (request.paths[INPUT_VALIDATION])
         request.split.kind = SPLIT_FILE;

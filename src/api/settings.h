@@ -16,9 +16,10 @@ struct fl_settings {
     SampleRequest sample;
     Spec *specs;
     size_t spec_count, subset_rows;
-    const char *metric, *out;
-    double split_sealed_share; /* from --split; NaN without it */
-    double at, goal;           /* NaN unless given */
+    const char *out;
+    const char *const *requirements, *const *failing_verdicts; /* ended by NULL, or NULL */
+    double split_sealed_share;                                 /* from --split; NaN without it */
+    double at, goal;                                           /* NaN unless given */
     LogRequest log;
     Crew crew;
 };

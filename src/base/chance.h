@@ -10,4 +10,7 @@ double student_tail(double t, double freedom);
 /* The t that is exceeded with that chance, which is under one half. */
 double student_quantile(double tail, double freedom);
 
+/* The upper end of a 90% interval for a rate that was seen in that many independent trials. */
+double binomial_upper(double rate, double trials);
+
 #endif

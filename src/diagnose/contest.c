@@ -162,7 +162,8 @@ bool contest_run(Study *study, const char *stage, double budget, fl_error *error
     for (size_t extensions = 0;
          extensions == 0 || (extensions <= MOST_EXTENSIONS && extend_ladders(study, &budget)); extensions++) {
         EACH_LADDER (ladder, study->ladders)
-            validate_queue(lab, ladder, study->request.is_check || study->request.keep_pick);
+            validate_queue(lab, ladder,
+                           study->request.is_check || study->request.keep_pick || study->request.judged);
         if (!lab_run(lab, stage, error))
             return false;
     }

@@ -37,7 +37,7 @@ Floor floor_estimate(const Study *study) {
         floor = (Floor){.noise = noise_under_pick(study), .method = "best-model"};
     floor.loss = as_loss(study, floor.noise);
     Loss loss = study->lab.metric->loss;
-    if (isnan(floor.loss) || loss == LOSS_WRONG_CLASS || loss == LOSS_RANK)
+    if (isnan(floor.loss) || loss == LOSS_WRONG_CLASS || loss == LOSS_RANK || loss == LOSS_COST)
         floor.reason =
             floor.method
                 ? "this metric has no noise part to estimate; see the floor under --metric brier or rmse"

@@ -1,2 +1,3 @@
 sources += files('caveats.c', 'columns.c', 'contest.c', 'effort.c', 'examine.c', 'floor.c', 'remedy.c',
   'study.c', 'verdict.c')
+sources += files('requirement.c')

@@ -65,7 +65,7 @@ static bool fit_finalists(Study *study, fl_error *error) {
         return true;
     if (study->request.is_check && study->choice.best)
         examine_queue(study);
-    else if (study->request.keep_pick)
+    else if (study->request.keep_pick || study->request.judged)
         validate_queue_held_out(lab, pick);
     if (study->request.keep_pick || (study->request.is_check && pick->model.family->coefficients))
         refit_queue(lab, pick, &study->fitted);
@@ -119,6 +119,10 @@ void study_clear(Study *study) {
     for (size_t i = 0; i < study->diagnosis_count; i++)
         findings_clear(&study->diagnoses[i].notes);
     lab_clear(&study->lab);
+}
+
+Score *study_subject(const Study *study) {
+    return study->diagnosis_count == 1 ? study->diagnoses[0].score : study->choice.pick;
 }
 
 Verdict study_verdict(const Study *study) {

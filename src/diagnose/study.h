@@ -18,6 +18,7 @@ typedef struct {
     bool is_check;  /* `check`: add the default ladders, and examine the models. Otherwise `ladder` */
     bool keep_pick; /* refit it, and keep its held-out predictions */
     Effort effort;
+    bool judged;        /* there are requirements or costs, which need the subject's held-out predictions */
     size_t subset_rows; /* 0 for no --subsets */
 } StudyRequest;
 
@@ -65,6 +66,9 @@ bool study_run(Study *study, const StudyRequest *request, const Dataset *data, c
                const Metric *metric, Crew crew, Findings *findings, fl_error *error);
 void study_clear(Study *study);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Study, study_clear)
+
+/* The model that decisions and requirements are about: the user's, if there is just one, or else the pick. */
+Score *study_subject(const Study *study);
 
 Verdict study_verdict(const Study *study);
 Verdict study_rung_verdict(const Study *study, const Score *score);

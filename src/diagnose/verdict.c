@@ -29,7 +29,8 @@ bool clearly_worse(const Standard *standard, const Score *score, const Score *ri
     return can_rank(lab) && worse_by(standard, score, rival, share) &&
            (estimate_chance(loss_excess(lab, score, rival)) < CHANCE ||
             estimate_chance(loss_excess_capped(lab, score, rival)) < CHANCE / 2 ||
-            (lab->metric->loss != LOSS_WRONG_CLASS && worse_by(standard, score, rival, 3)));
+            (lab->metric->loss != LOSS_WRONG_CLASS && lab->metric->loss != LOSS_COST &&
+             worse_by(standard, score, rival, 3)));
 }
 
 static Verdict verdict_with(const Standard *standard, const Score *score, bool variance_leads) {
@@ -64,4 +65,12 @@ Verdict verdict_by_position(const Standard *standard, const Score *score) {
 Verdict verdict_by_parts(const Standard *standard, const Score *score, Parts parts) {
     double benefit_of_doubt = score->train_squared < parts.noise ? 1.5 : 1;
     return verdict_with(standard, score, benefit_of_doubt * parts.variance > parts.bias2);
+}
+
+const char *calibration_verdict(double error, double boldness) {
+    const double noticeable = 0.05;
+    return error < noticeable           ? "calibrated"
+           : fabs(boldness) < error / 3 ? "off"
+           : boldness > 0               ? "overconfident"
+                                        : "underconfident";
 }

@@ -35,4 +35,8 @@ Verdict verdict_by_position(const Standard *standard, const Score *score);
 /* Tells it from bias and variance. */
 Verdict verdict_by_parts(const Standard *standard, const Score *score, Parts parts);
 
+/* "calibrated", "overconfident", "underconfident" or "off". `error` is the typical miss of the probabilities
+ * beyond chance, and `boldness` their mean miss away from even odds. */
+const char *calibration_verdict(double error, double boldness);
+
 #endif

@@ -24,6 +24,14 @@ size_t source_level(const Source *source, const char *name) {
     return source->level_count;
 }
 
+void schema_remove(Schema *schema, const char *column) {
+    size_t kept = 0;
+    for (size_t feature = 0; feature < schema->feature_count; feature++)
+        if (strcmp(schema->features[feature].column, column) != 0)
+            schema->features[kept++] = schema->features[feature];
+    schema->feature_count = kept;
+}
+
 /* The schema's number for each of the column's levels. */
 static double *level_codes(const Source *source, const Column *column, Arena *arena) {
     double *codes = ARENA_NEW(arena, double, column->level_count);

@@ -35,6 +35,9 @@ typedef struct {
     const double *target; /* by row of the table; NULL for rows to predict */
 } Segment;
 
+/* Takes out the features that come from this column. */
+void schema_remove(Schema *schema, const char *column);
+
 /* A value for each row of the table: the number or the class, and NaN where the cell is missing. */
 double *schema_target(const Schema *schema, const Table *table, Arena *arena, fl_error *error);
 

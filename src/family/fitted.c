@@ -127,6 +127,8 @@ GVariant *fitted_save(const Fitted *fitted) {
     if (fitted->log_scales)
         record_put(&record, "log_target", RECORD_DOUBLES,
                    (double[]){fitted->log_scales[0], fitted->log_shift}, 2);
+    if (fitted->adjustments)
+        record_put(&record, "adjustment", RECORD_DOUBLES, fitted->adjustments, 1);
     return g_variant_ref_sink(g_variant_dict_end(&record));
 }
 
@@ -135,7 +137,8 @@ bool fitted_load(Fitted *fitted, const Model *model, GVariant *record, const Dat
                        .state = model->family->load(record, data, arena),
                        .rung_count = 1,
                        .unsettled = ARENA_ZEROED(arena, Unsettled, 1),
-                       .log_scales = record_get(record, "log_target", RECORD_DOUBLES, 2, arena)};
+                       .log_scales = record_get(record, "log_target", RECORD_DOUBLES, 2, arena),
+                       .adjustments = record_get(record, "adjustment", RECORD_DOUBLES, 1, arena)};
     if (fitted->log_scales)
         fitted->log_shift = fitted->log_scales[1];
     return fitted->state && fitted->unsettled && model->log_target == (fitted->log_scales != NULL);

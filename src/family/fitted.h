@@ -3,6 +3,7 @@
 #define FAMILY_FITTED_H
 
 #include "family/model.h"
+#include "metric/costs.h"
 
 /* Models that one fit serves, simplest first. */
 typedef struct {
@@ -24,7 +25,13 @@ typedef struct {
     /* Under `target=log` a prediction p stands for scale * exp(p) - shift, with a scale a rung; else NULL. */
     double *log_scales;
     double log_shift;
+    const Costs *costs;  /* that its decisions follow, or NULL */
+    double *adjustments; /* to those decisions, a rung each; NULL for none */
 } Fitted;
+
+static inline Decider fitted_decider(const Fitted *fitted, size_t rung) {
+    return (Decider){fitted->costs, fitted->adjustments ? fitted->adjustments[rung] : 0};
+}
 
 /* `task` lacks only its rungs. */
 bool fitted_make(Fitted *fitted, const Strand *strand, FitTask task, Arena *arena, fl_error *error);

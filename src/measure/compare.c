@@ -53,3 +53,14 @@ Interval loss_interval(Estimate loss) {
     double ratio = reach / loss.value;
     return (Interval){loss.value * exp(-ratio), loss.value * (ratio < 1 ? exp(ratio) : M_E * ratio)};
 }
+
+Interval lab_interval(const Lab *lab, Loss loss, Estimate estimate) {
+    Interval interval = loss_interval(estimate);
+    const Costs *costs = lab->metric->costs;
+    double dearest = loss == LOSS_WRONG_CLASS || loss == LOSS_RANK;
+    for (size_t at = 0; loss == LOSS_COST && at < costs->classes * costs->classes; at++)
+        dearest = fmax(dearest, costs->prices[at]);
+    double unseen = dearest * binomial_upper(0, lab_independent_rows(lab));
+    interval.high = interval.high < unseen ? unseen : interval.high;
+    return interval;
+}

@@ -31,4 +31,8 @@ typedef struct {
 /* 90%, and symmetric in ratio, as a loss is skewed and cannot be negative. NaN with fewer than two blocks. */
 Interval loss_interval(Estimate loss);
 
+/* The same for a loss on the lab's rows. Where mistakes are counted, seeing none in n rows still allows 3 in
+ * n. */
+Interval lab_interval(const Lab *lab, Loss loss, Estimate estimate);
+
 #endif

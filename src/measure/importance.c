@@ -50,8 +50,9 @@ static void probe_make(Probe *probe, const Lab *lab, Rows rows, Arena *arena) {
 }
 
 static bool probe_losses(const Probe *probe, Loss loss, Trial *trial, double *losses, fl_error *error) {
-    Outcomes outcomes = {probe->data.target, probe->data.weights, probe->predictions, probe->rows.count,
-                         dataset_outputs(&probe->data)};
+    Outcomes outcomes = {
+        probe->data.target, probe->data.weights,           probe->predictions,
+        probe->rows.count,  dataset_outputs(&probe->data), fitted_decider(&trial->fitted, 0)};
     return fitted_predict(&trial->fitted, &probe->data, probe->rows, probe->predictions, trial->worker,
                           error) &&
            row_losses(loss, &outcomes, losses, error);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "measure/tune.h"
+
 bool lab_init(Lab *lab, const Dataset *data, const Plan *plan, const Metric *metric, Crew crew,
               fl_error *error) {
     *lab = (Lab){.data = data,
@@ -38,6 +40,13 @@ size_t lab_train_sample(const Lab *lab) {
     return MAX(MAX((size_t)IN_ALL, lab->plan->pool.count) / lab->plan->cut_count, (size_t)FEWEST);
 }
 
+double lab_independent_rows(const Lab *lab) {
+    const Plan *plan = lab->plan;
+    if (plan->ties.unit)
+        return (double)lab->scored_blocks;
+    return (double)MIN(plan->scored, plan->blocks.starts[plan->blocks.count] - plan->blocks.starts[0]);
+}
+
 FitSize lab_fit_size(const Lab *lab, double share) {
     const Plan *plan = lab->plan;
     size_t fit_rows = (size_t)ceil(share * (double)plan->fit_rows);
@@ -47,13 +56,27 @@ FitSize lab_fit_size(const Lab *lab, double share) {
 
 double lab_cost(const Lab *lab, const Strand *strand, double share) {
     FitSize size = lab_fit_size(lab, share);
-    return strand->family->cost(&size, strand->rungs, strand->count);
+    double with_tuning = lab->metric->costs && lab->data->classes <= 2 ? 1.75 : 1;
+    return with_tuning * strand->family->cost(&size, strand->rungs, strand->count);
 }
 
 bool lab_resample(const Lab *lab, size_t cut, double share, Arena *arena, Resample *resample,
                   fl_error *error) {
     return plan_resample(lab->plan, cut, arena, resample, error) &&
            (share >= 1 || resample_narrow(resample, lab->plan, (Stretch){.to = share}, arena, error));
+}
+
+bool lab_fit(const Lab *lab, const Strand *strand, const Resample *resample, Worker *worker, Arena *arena,
+             Fitted *fitted, fl_error *error) {
+    g_auto(Arena) rows = {0};
+    FitTask task = {.data = lab->data,
+                    .rows = resample->fit,
+                    .weights = rows_gather(resample->fit, lab->data->weights, &rows),
+                    .key = resample->key,
+                    .shared = lab->shared[family_position(strand->family)],
+                    .parts = resample->parts,
+                    .worker = worker};
+    return rows.failed ? fail_memory(error) : fitted_make(fitted, strand, task, arena, error);
 }
 
 void lab_queue(Lab *lab, Batch batch) {
@@ -80,17 +103,8 @@ static bool run_trial(void *context, size_t position, Worker *worker, fl_error *
     Trial trial = {.index = order->index, .arena = &fit, .kept = &order->kept, .worker = worker};
     if (!batch->draw(batch->self, order->index, &rows, &trial.resample, error))
         return false;
-    FitTask task = {.data = lab->data,
-                    .rows = trial.resample.fit,
-                    .weights = rows_gather(trial.resample.fit, lab->data->weights, &rows),
-                    .key = trial.resample.key,
-                    .shared = lab->shared[family_position(batch->strand.family)],
-                    .parts = trial.resample.parts,
-                    .worker = worker};
-    if (rows.failed)
-        return fail_memory(error);
-    return fitted_make(&trial.fitted, &batch->strand, task, &fit, error) &&
-           batch->visit(batch->self, &trial, error);
+    return lab_fit(lab, &batch->strand, &trial.resample, worker, &fit, &trial.fitted, error) &&
+           tune_decisions(lab, &batch->strand, &trial, error) && batch->visit(batch->self, &trial, error);
 }
 
 static bool prepare_shared(Lab *lab, const Family *family, fl_error *error) {

@@ -56,8 +56,15 @@ bool lab_run(Lab *lab, const char *stage, fl_error *error);
 FitSize lab_fit_size(const Lab *lab, double share);
 double lab_cost(const Lab *lab, const Strand *strand, double share);
 
+/* The scored rows or, where groups or time tie them together, their blocks. */
+double lab_independent_rows(const Lab *lab);
+
 /* How many of its own rows a cut's fit is scored on. */
 size_t lab_train_sample(const Lab *lab);
+
+/* One fit, into `arena`. For use within a job: everything else goes through the queue. */
+bool lab_fit(const Lab *lab, const Strand *strand, const Resample *resample, Worker *worker, Arena *arena,
+             Fitted *fitted, fl_error *error);
 
 /* A cut, fitted on a share of its rows. */
 bool lab_resample(const Lab *lab, size_t cut, double share, Arena *arena, Resample *resample,

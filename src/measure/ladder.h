@@ -18,6 +18,7 @@ typedef struct Score {
     double train_squared, squared;  /* the same in squared error, or the Brier score */
     double *block_loss;             /* weighted sums, a block of the plan each */
     double *cut_loss, *cut_squared; /* means, a cut each */
+    double *cut_adjustment;         /* of each cut's decisions, under costs */
     double *held_out;               /* predictions[output][scored row]; NULL unless they were kept */
     Coefficients coefficients;      /* of the final fit, if it was made and has any */
     double final_squared_sum;       /* of that fit on its own rows, or NaN */

@@ -83,7 +83,7 @@ static bool estimate_optimism(Choice *choice, const Lab *lab, Ladder *ladders, f
 
 void choice_overrule(Choice *choice, const Lab *lab, Score *pick) {
     choice->pick = pick;
-    choice->interval = loss_interval(loss_estimate(lab, pick));
+    choice->interval = lab_interval(lab, lab->metric->loss, loss_estimate(lab, pick));
 }
 
 bool choose(Choice *choice, const Lab *lab, Ladder *ladders, double negligible, fl_error *error) {

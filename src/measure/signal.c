@@ -4,14 +4,6 @@
 
 static const double FALSE_ALARMS = 0.01;
 
-/* Rows, unless groups or time tie them together. */
-static double independent_rows(const Lab *lab) {
-    const Plan *plan = lab->plan;
-    if (plan->ties.unit)
-        return (double)lab->scored_blocks;
-    return (double)MIN(plan->scored, plan->blocks.starts[plan->blocks.count] - plan->blocks.starts[0]);
-}
-
 /* Two tests, as neither is strong everywhere. The held-out likelihood ratio against the constant finds a
  * large gain in few rows; its mean over the rungs is again such a ratio, which allows for their number (Vovk
  * and Wang 2021). It trusts a bell curve, so a gain that rests on one or two rows is not counted. The paired
@@ -25,7 +17,7 @@ bool signal_found(const Lab *lab, Ladder *ladders, const Score *constant) {
         rungs++;
         Estimate gain = loss_excess(lab, constant, score);
         if (gain.value > 1.5 * gain.error)
-            ratios += pow(constant->squared / score->squared, independent_rows(lab) / 2);
+            ratios += pow(constant->squared / score->squared, lab_independent_rows(lab) / 2);
         gain.error *= M_SQRT2;
         least_chance = fmin(least_chance, estimate_chance(gain));
     }

@@ -98,9 +98,11 @@ bool tally_rows(Tally *tally, const TallyRequest *request, const Fitted *fitted,
         for (size_t i = 0; request->keep && i < series; i++)
             memcpy(request->keep + i * request->keep_stride + chunk.first, predictions + i * some.count,
                    some.count * sizeof(double));
-        for (size_t rung = 0; rung < rungs; rung++)
+        for (size_t rung = 0; rung < rungs; rung++) {
+            chunk.outcomes.decider = fitted_decider(fitted, rung);
             if (!tally_rung(tally, request->loss, &chunk, rung, error))
                 return false;
+        }
     }
     return true;
 }
@@ -116,4 +118,13 @@ double target_variance(const Dataset *data, Rows rows) {
         squares += dataset_weight(data, rows.index[at]) * deviation * deviation;
     }
     return squares / weight;
+}
+
+/* Shuffled folds score every row equally often; time-ordered ones score all from the first of them on. */
+double scored_variance(const Lab *lab) {
+    const Plan *plan = lab->plan;
+    Rows scored = plan->cuts[0].score;
+    if (plan->cut_count > 1)
+        scored = rows_slice(plan->pool, plan->ties.time ? scored.index[0] : 0, SIZE_MAX);
+    return target_variance(lab->data, scored);
 }

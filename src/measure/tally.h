@@ -27,4 +27,7 @@ bool tally_rows(Tally *tally, const TallyRequest *request, const Fitted *fitted,
 /* The weighted variance of the target over those rows. */
 double target_variance(const Dataset *data, Rows rows);
 
+/* The same over the rows that the lab's plan scores. */
+double scored_variance(const Lab *lab);
+
 #endif

@@ -10,6 +10,7 @@ enum { MOST_KEPT_NUMBERS = 2 << 20 };
 typedef struct {
     Tally train, validation;
     const char **unsettled; /* a rung each */
+    const double *adjustments;
 } CutResult;
 
 typedef struct {
@@ -33,6 +34,9 @@ static bool score_cut(void *self, Trial *trial, fl_error *error) {
     for (size_t rung = 0; result->unsettled && rung < trial->fitted.rung_count; rung++)
         if (!fitted_settled(&trial->fitted, rung))
             result->unsettled[rung] = arena_printf(trial->kept, "%s", trial->fitted.unsettled[rung].reason);
+    if (trial->fitted.adjustments)
+        result->adjustments =
+            arena_copy(trial->kept, trial->fitted.adjustments, trial->fitted.rung_count, sizeof(double));
     Rows seen = rows_thinned(trial->resample.fit, lab_train_sample(lab), trial->arena);
     if (trial->kept->failed || trial->arena->failed)
         return fail_memory(error);
@@ -74,6 +78,8 @@ static void merge_rung(const Validation *validation, size_t rung, Score *score) 
         train_squared += seen->squared[rung];
         loss += unseen->loss[rung];
         squared += unseen->squared[rung];
+        score->cut_adjustment[cut] =
+            validation->results[cut].adjustments ? validation->results[cut].adjustments[rung] : 0;
         score->cut_loss[cut] = unseen->loss[rung] / unseen->weight;
         score->cut_squared[cut] = unseen->squared[rung] / unseen->weight;
         for (size_t run = 0; run < unseen->run_count; run++)
@@ -98,6 +104,7 @@ static bool merge_cuts(void *self, fl_error *error) {
         score->unsettled = why_unsettled(validation, rung);
         score->block_loss = ARENA_ZEROED(&lab->arena, double, lab->plan->blocks.count);
         score->cut_loss = ARENA_NEW(&lab->arena, double, lab->plan->cut_count);
+        score->cut_adjustment = ARENA_ZEROED(&lab->arena, double, lab->plan->cut_count);
         score->cut_squared = ARENA_NEW(&lab->arena, double, lab->plan->cut_count);
         if (lab->arena.failed)
             return fail_memory(error);

@@ -1,1 +1,1 @@
-sources += files('metric.c', 'rank.c')
+sources += files('adjust.c', 'costs.c', 'metric.c', 'rank.c')

@@ -10,11 +10,13 @@ static const Metric METRICS[] = {
     {"mse", "MSE", LOSS_SQUARED, SCORE_MEAN, false},
     {"mae", "MAE", LOSS_ABSOLUTE, SCORE_MEAN, false},
     {"r2", "R²", LOSS_SQUARED, SCORE_EXPLAINED, false},
+    {"cost", "cost", LOSS_COST, SCORE_MEAN, false},
     {"logloss", "log loss", LOSS_LOG, SCORE_MEAN, true},
     {"brier", "Brier score", LOSS_SQUARED, SCORE_MEAN, true},
     {"error", "error rate", LOSS_WRONG_CLASS, SCORE_MEAN, true},
     {"accuracy", "accuracy", LOSS_WRONG_CLASS, SCORE_COMPLEMENT, true},
     {"auc", "AUC", LOSS_RANK, SCORE_COMPLEMENT, true},
+    {"cost", "cost", LOSS_COST, SCORE_MEAN, true},
 };
 
 /* A sure and wrong prediction costs 34.5 rather than infinity, so that one row cannot erase all the others.
@@ -33,9 +35,27 @@ const Metric *metric_find(const char *name, bool for_classes, fl_error *error) {
         else if (named)
             hint = for_classes ? ", or pass --task regression" : ", or pass --task classification";
     }
-    error_set(error, FL_BAD_INPUT, "--metric %s is not a metric for %s; choose from %s%s", name,
+    error_set(error, FL_BAD_INPUT, "'%s' is not a metric for %s; choose from %s%s", name,
               for_classes ? "classes" : "a numeric target", choices->str, hint);
     return NULL;
+}
+
+const Metric *metric_make(const char *name, const char *const *costs, const char *const *classes,
+                          size_t class_count, Arena *arena, fl_error *error) {
+    const Metric *plain = metric_find(name || !costs ? name : "cost", class_count > 0, error);
+    if (plain && plain->loss == LOSS_COST && !costs) {
+        error_set(error, FL_BAD_INPUT, "--metric cost needs --cost to say what mistakes cost");
+        return NULL;
+    }
+    if (!plain || !costs)
+        return plain;
+    Metric *metric = arena_copy(arena, plain, 1, sizeof *plain);
+    if (!metric) {
+        fail_memory(error);
+        return NULL;
+    }
+    metric->costs = costs_parse(costs, classes, class_count, arena, error);
+    return metric->costs ? metric : NULL;
 }
 
 double metric_score(const Metric *metric, double loss, double variance) {
@@ -53,14 +73,6 @@ double metric_score(const Metric *metric, double loss, double variance) {
 
 bool metric_higher_is_better(const Metric *metric) {
     return metric->form == SCORE_COMPLEMENT || metric->form == SCORE_EXPLAINED;
-}
-
-size_t likeliest_class(const double *predictions, size_t stride, size_t outputs) {
-    size_t likeliest = outputs == 1 && *predictions > 0.5;
-    for (size_t class = 1; class < outputs; class ++)
-        if (predictions[class * stride] > predictions[likeliest * stride])
-            likeliest = class;
-    return likeliest;
 }
 
 VECTORISED static void squared_losses(const Outcomes *outcomes, double *restrict losses) {
@@ -98,6 +110,12 @@ bool row_losses(Loss loss, const Outcomes *outcomes, double *losses, fl_error *e
     case LOSS_WRONG_CLASS:
         for (size_t row = 0; row < rows; row++)
             losses[row] = (double)likeliest_class(predictions + row, rows, outputs) != target[row];
+        break;
+    case LOSS_COST:
+        for (size_t row = 0; row < rows; row++)
+            losses[row] = cost_of(outcomes->decider.costs, target[row],
+                                  decide(outcomes->decider, predictions + row, rows, outputs,
+                                         outcomes->decider.costs->classes));
         break;
     case LOSS_RANK:
         return rank_losses(outcomes, losses, error);

@@ -3,15 +3,20 @@
 #ifndef METRIC_METRIC_H
 #define METRIC_METRIC_H
 
-#include "base/error.h"
+#include "metric/costs.h"
 
 typedef struct {
     const double *target, *weights; /* a row each; weights may be NULL */
     const double *predictions;      /* [output][row] */
     size_t rows, outputs;
+    Decider decider; /* for LOSS_COST */
 } Outcomes;
 
-typedef enum { LOSS_SQUARED, LOSS_ABSOLUTE, LOSS_LOG, LOSS_WRONG_CLASS, LOSS_RANK } Loss;
+static inline double outcome_weight(const Outcomes *outcomes, size_t row) {
+    return outcomes->weights ? outcomes->weights[row] : 1;
+}
+
+typedef enum { LOSS_SQUARED, LOSS_ABSOLUTE, LOSS_LOG, LOSS_WRONG_CLASS, LOSS_RANK, LOSS_COST } Loss;
 typedef enum { SCORE_MEAN, SCORE_ROOT, SCORE_COMPLEMENT, SCORE_EXPLAINED } ScoreForm;
 
 typedef struct {
@@ -19,10 +24,15 @@ typedef struct {
     Loss loss;
     ScoreForm form;
     bool for_classes;
+    const Costs *costs; /* the user's, or NULL. Decisions follow them under any metric */
 } Metric;
 
 /* `name` may be NULL for the default: RMSE, or the log loss for classes. */
 const Metric *metric_find(const char *name, bool for_classes, fl_error *error);
+
+/* The same, with these --cost entries, which may be NULL. With any, the default is the cost. */
+const Metric *metric_make(const char *name, const char *const *costs, const char *const *classes,
+                          size_t class_count, Arena *arena, fl_error *error);
 
 /* `variance` is that of the scored targets, which only R² needs. */
 double metric_score(const Metric *metric, double loss, double variance);
@@ -30,14 +40,5 @@ bool metric_higher_is_better(const Metric *metric);
 
 /* A loss for each row. LOSS_RANK compares rows with each other, so it needs all of a fold at once. */
 bool row_losses(Loss loss, const Outcomes *outcomes, double *losses, fl_error *error);
-
-/* The most probable class of one row; the earlier of two that tie. */
-size_t likeliest_class(const double *predictions, size_t stride, size_t outputs);
-
-/* The probability of any class, from predictions that leave out the first of two. */
-static inline double class_probability(const double *predictions, size_t stride, size_t outputs,
-                                       size_t class) {
-    return outputs > 1 ? predictions[class * stride] : class == 1 ? *predictions : 1 - *predictions;
-}
 
 #endif

@@ -11,10 +11,6 @@ typedef struct {
     double *misplaced; /* a row each: the share of the other side that is ranked wrongly against it */
 } Ranking;
 
-static double row_weight(const Outcomes *outcomes, size_t row) {
-    return outcomes->weights ? outcomes->weights[row] : 1;
-}
-
 static bool is_positive(const Ranking *ranking, size_t row) {
     return ranking->outcomes->target[row] == ranking->class;
 }
@@ -26,7 +22,7 @@ static double place_rows(const Ranking *ranking, const double totals[2]) {
     for (size_t first = 0, end = 0; first < outcomes->rows; first = end) {
         double tied[2] = {0, 0};
         for (end = first; end < outcomes->rows && ranking->keys[end] == ranking->keys[first]; end++)
-            tied[is_positive(ranking, ranking->order[end])] += row_weight(outcomes, ranking->order[end]);
+            tied[is_positive(ranking, ranking->order[end])] += outcome_weight(outcomes, ranking->order[end]);
         double misplaced[2] = {(below[1] + tied[1] / 2) / totals[1],
                                MAX(1 - (below[0] + tied[0] / 2) / totals[0], 0)};
         for (size_t at = first; at < end; at++)
@@ -50,7 +46,7 @@ bool rank_losses(const Outcomes *outcomes, double *losses, fl_error *error) {
         double totals[2] = {0, 0};
         ranking.class = outcomes->outputs > 1 ? (double)output : 1;
         for (uint32_t row = 0; row < rows; row++) {
-            totals[is_positive(&ranking, row)] += row_weight(outcomes, row);
+            totals[is_positive(&ranking, row)] += outcome_weight(outcomes, row);
             ranking.keys[row] = sort_key(outcomes->predictions[output * rows + row]);
             ranking.order[row] = row;
         }

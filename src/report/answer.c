@@ -3,7 +3,7 @@
 
 #include "report/sections.h"
 
-enum { LABEL_WIDTH = 14, MOST_TOLD_IN_FULL = 3 };
+enum { MOST_TOLD_IN_FULL = 3 };
 
 NumberText report_brief(const Report *report, Json *entry, const char *path) {
     double score = get_number(entry, path);

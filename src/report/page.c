@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PAGE_WIDTH = 80, MOST_COLUMNS = 8, NARROWEST_WRAP = 24 };
+enum { PAGE_WIDTH = 80, MOST_COLUMNS = 12, NARROWEST_WRAP = 24 };
 
 static size_t text_width(const char *text) {
     size_t width = 0;

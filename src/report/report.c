@@ -19,6 +19,21 @@ static void write_updated_run(GString *page, Json *document, bool all) {
     write_run(page, document);
 }
 
+/* A leak changes what every figure means, so it comes before them. Returns the other findings. */
+static Json *write_leaks(GString *page, Json *document) {
+    Json *others = json_object_new_array();
+    EACH_ITEM (finding, document, "findings") {
+        const char *code = get_string(finding, "code");
+        if (!g_str_has_prefix(code, "leak-") && strcmp(code, "target-in-features") != 0) {
+            put_json(others, NULL, json_object_get(finding));
+            continue;
+        }
+        page_gap(page);
+        page_write(page, "LEAK", LABEL_WIDTH, "%s", get_string(finding, "message"));
+    }
+    return others;
+}
+
 static void write_study(GString *page, Json *document, bool all) {
     double typical = get_number(document, get_json(document, "best") ? "pick/validation" : "pick/train");
     /* An exact fit leaves only rounding, which should not decide how the other rungs are printed. */
@@ -26,10 +41,13 @@ static void write_study(GString *page, Json *document, bool all) {
         typical = get_number(document, "constant/train");
     Report report = {page, document, all, typical};
     write_overview(&report);
+    g_autoptr(Json) lesser_findings = write_leaks(page, document);
     write_answer(&report);
-    page_findings(page, "Worth knowing", get_json(document, "findings"));
+    write_requirements(&report);
+    page_findings(page, "Worth knowing", lesser_findings);
     write_ladders(&report);
     write_wall(&report);
+    write_decisions(&report);
     write_evidence(&report);
     write_coefficients(&report);
     write_posteriors(&report);

@@ -4,6 +4,8 @@
 
 #include "report/page.h"
 
+enum { LABEL_WIDTH = 14 }; /* of a verdict, and of the labels under it */
+
 typedef struct {
     GString *page;
     Json *document;
@@ -15,6 +17,8 @@ typedef struct {
 void write_overview(const Report *report);
 void write_answer(const Report *report);
 
+void write_requirements(const Report *report);
+void write_decisions(const Report *report);
 void write_ladders(const Report *report);
 void write_coefficients(const Report *report);
 void write_wall(const Report *report);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "metric/metric.h"
 
 void csv_append_text(GString *out, const char *text) {
     double number = 0;
@@ -45,10 +44,10 @@ void csv_append_target(GString *out, const Source *target, double value) {
         append_number(out, value);
 }
 
-void csv_append_prediction(GString *out, const Source *target, const double *predictions, size_t stride) {
+void csv_append_prediction(GString *out, const Source *target, Decider decider, const double *predictions,
+                           size_t stride) {
     size_t classes = target->level_count, outputs = classes > 2 ? classes : 1;
-    csv_append_target(out, target,
-                      classes ? (double)likeliest_class(predictions, stride, outputs) : *predictions);
+    csv_append_target(out, target, decide(decider, predictions, stride, outputs, classes));
     for (size_t class = 0; class < classes; class ++)
         append_number(g_string_append_c(out, ','), class_probability(predictions, stride, outputs, class));
     g_string_append_c(out, '\n');

@@ -26,6 +26,8 @@ void document_findings(Json *parent, const char *key, const Findings *findings) 
         Json *entry = put_object(list, NULL);
         put_string(entry, "code", finding->code);
         put_string(entry, "message", finding->message);
+        if (finding->evidence)
+            put_json(entry, "evidence", json_object_get(finding->evidence));
     }
 }
 
@@ -37,11 +39,7 @@ static Scale scale_make(const Study *study, const Sample *sample) {
     Scale scale = {study, sample, NAN, NAN};
     if (plan_final(plan, &arena, &final, &error))
         scale.train_variance = target_variance(&sample->open, final.fit);
-    /* Shuffled folds score every row equally often; time-ordered ones score all from the first of them on. */
-    Rows scored = plan->cuts[0].score;
-    if (plan->cut_count > 1)
-        scored = rows_slice(plan->pool, plan->ties.time ? scored.index[0] : 0, SIZE_MAX);
-    scale.validation_variance = target_variance(&sample->open, scored);
+    scale.validation_variance = scored_variance(&study->lab);
     return scale;
 }
 

@@ -2,3 +2,4 @@ sources += files('append.c', 'csv.c', 'document.c', 'document_evidence.c', 'fold
   'predict.c', 'sample.c', 'save.c', 'stored.c', 'unseal.c', 'update.c')
 sources += vcs_tag(input: 'version.c.in', output: 'version.c', fallback: 'unknown',
   command: ['git', 'describe', '--always', '--dirty', '--abbrev=12', '--exclude=*'])
+sources += files('document_intent.c')

@@ -103,7 +103,8 @@ static bool predict_block(void *context, size_t slot, Worker *worker, fl_error *
                 csv_append_text(out, cell->str);
                 g_string_append_c(out, ',');
             }
-        csv_append_prediction(out, &predicting->stored.schema.target, predictions + at, rows.count);
+        csv_append_prediction(out, &predicting->stored.schema.target, fitted_decider(fitted, 0),
+                              predictions + at, rows.count);
         if (margins)
             append_interval(out, &predicting->stored.schema.target, predictions[at], margins[at]);
     }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "audit/audit.h"
+#include "audit/shift.h"
 #include "base/text.h"
 #include "split/seal.h"
 
@@ -9,6 +11,7 @@
 typedef struct {
     Table *table;
     double *target; /* NaN in rows that are set aside */
+    OrderRequest request;
     Ordered ordered;
 } Loaded;
 
@@ -97,21 +100,9 @@ static bool order_file(Making *making, InputRole role, fl_error *error) {
     Sample *sample = making->sample;
     Loaded *file = &making->files[role];
     const Table *table = file->table;
-    const Column *weight = optional_column(table, sample->schema.weight);
-    file->target = schema_target(&sample->schema, table, &making->scratch, error);
-    if (!file->target || !check_cells(&sample->schema, file, weight, error))
-        return false;
-    OrderRequest request = {table,
-                            table_find(table, sample->schema.target.column),
-                            optional_column(table, sample->group),
-                            optional_column(table, sample->time),
-                            file->target,
-                            sample->schema.target.level_count};
-    set_aside(making, file, request.target_column, false, "missing-target");
-    set_aside(making, file, weight, true, "missing-weight");
-    set_aside(making, file, request.group, false, "missing-group");
-    set_aside(making, file, request.time, false, "missing-time");
-    if (!order_rows(&file->ordered, &request, &making->crew, &sample->arena, error))
+    set_aside(making, file, file->request.group, false, "missing-group");
+    set_aside(making, file, file->request.time, false, "missing-time");
+    if (!order_rows(&file->ordered, &file->request, &making->crew, &sample->arena, error))
         return false;
     sample->inputs[role] = (Input){arena_printf(&sample->arena, "%s", table->name), table->sha256,
                                    file->ordered.rows.count, table->column_count};
@@ -120,6 +111,25 @@ static bool order_file(Making *making, InputRole role, fl_error *error) {
                 "%s: no row has a target, and a weight, group and time where those are named; `fitladder "
                 "inspect` counts the missing cells",
                 table->name);
+}
+
+static bool take_rows(Making *making, InputRole role, fl_error *error) {
+    Sample *sample = making->sample;
+    Loaded *file = &making->files[role];
+    const Table *table = file->table;
+    const Column *weight = optional_column(table, sample->schema.weight);
+    file->target = schema_target(&sample->schema, table, &making->scratch, error);
+    if (!file->target || !check_cells(&sample->schema, file, weight, error))
+        return false;
+    file->request = (OrderRequest){table,
+                                   table_find(table, sample->schema.target.column),
+                                   optional_column(table, sample->group),
+                                   optional_column(table, sample->time),
+                                   file->target,
+                                   sample->schema.target.level_count};
+    set_aside(making, file, file->request.target_column, false, "missing-target");
+    set_aside(making, file, weight, true, "missing-weight");
+    return order_file(making, role, error);
 }
 
 static const char *own_name(Sample *sample, const Column *column) {
@@ -142,6 +152,11 @@ static bool choose_columns(Making *making, fl_error *error) {
         if (kept[column])
             sample->keep[count++] = own_name(sample, &table->columns[column]);
     const Column *time = optional_column(table, request->selection.time);
+    sample->costs = request->costs;
+    sample->metric = metric_make(request->metric, request->costs, sample->schema.target.levels,
+                                 sample->schema.target.level_count, &sample->arena, error);
+    if (!sample->metric)
+        return false;
     sample->time = own_name(sample, time);
     sample->group = own_name(sample, optional_column(table, request->selection.group));
     return !time || !request->gap_in_days || time->type == COLUMN_DATE ||
@@ -149,6 +164,53 @@ static bool choose_columns(Making *making, fl_error *error) {
                 "--gap has a unit of time, but '%s' holds plain numbers; give the gap as a number in that "
                 "column's unit",
                 time->name);
+}
+
+/* A group or time that was found is treated as one that was named, and the seal is then drawn anew. */
+static bool respect_tie(Making *making, const Tie *tie, fl_error *error) {
+    Sample *sample = making->sample;
+    OrderRequest *order = &making->files[INPUT_TABLE].request;
+    *(tie->kind == TIE_TIME ? &order->time : &order->group) = tie->column;
+    *(tie->kind == TIE_TIME ? &sample->time : &sample->group) = own_name(sample, tie->column);
+    if (!making->request->selection.features)
+        schema_remove(&sample->schema, tie->column->name);
+    return order_file(making, INPUT_TABLE, error);
+}
+
+static bool audit_table(Making *making, fl_error *error) {
+    Sample *sample = making->sample;
+    const SampleRequest *request = making->request;
+    const Loaded *main = &making->files[INPUT_TABLE];
+    Ordered open, sealed;
+    if (!request->audited)
+        return true;
+    if (!seal_rows(&main->ordered, request->paths[INPUT_TEST] ? 0 : request->sealed_share, request->split.gap,
+                   &open, &sealed, &making->scratch, error))
+        return false;
+    Audit audit = {main->request,       main->ordered.rows, open.rows,        &sample->schema, sample->metric,
+                   request->split.seed, making->crew,       making->findings, &making->scratch};
+    audit_codes(&audit);
+    bool left_to_us = !request->shuffled && !sample->group && !sample->time &&
+                      request->split.kind != SPLIT_FILE && request->split.kind != SPLIT_NONE;
+    audit.may_order_by_time = request->split.kind != SPLIT_LEAVE_OUT;
+    Tie tie = {0};
+    return audit_giveaways(&audit, request->selection.features != NULL, error) &&
+           (!left_to_us || audit_ties(&audit, &tie, error)) &&
+           (!tie.column || respect_tie(making, &tie, error));
+}
+
+/* A test file's targets stay sealed; its inputs are no more secret than those of any rows to predict. */
+static void compare_files(Making *making) {
+    const Sample *sample = making->sample;
+    Side training = {&sample->open, sample->plan.pool};
+    if (making->files[INPUT_VALIDATION].table)
+        audit_shift(training, (Side){&sample->open, sample->plan.cuts[0].score, "The validation file's rows"},
+                    sample->schema.target.column, "validation-shift", making->findings);
+    if (making->files[INPUT_TEST].table)
+        audit_shift(training,
+                    (Side){&sample->sealed, rows_range(0, sample->sealed.rows, &making->scratch),
+                           "The test file's rows"},
+                    NULL, "test-shift", making->findings);
 }
 
 static uint32_t *lines_of(const Segment *segments, size_t count, size_t rows, Arena *arena) {
@@ -195,12 +257,16 @@ bool sample_make(Sample *sample, const SampleRequest *request, Crew crew, Findin
                  fl_error *error) {
     *sample = (Sample){0};
     g_auto(Making) making = {sample, request, crew, findings};
-    for (InputRole role = 0; role < INPUT_COUNT; role++)
-        if (request->paths[role] &&
-            !(read_file(&making, role, error) && (role != INPUT_TABLE || choose_columns(&making, error)) &&
-              order_file(&making, role, error)))
+    if (!read_file(&making, INPUT_TABLE, error) || !choose_columns(&making, error) ||
+        !take_rows(&making, INPUT_TABLE, error) || !audit_table(&making, error))
+        return false;
+    for (InputRole role = INPUT_VALIDATION; role < INPUT_COUNT; role++)
+        if (request->paths[role] && !(read_file(&making, role, error) && take_rows(&making, role, error)))
             return false;
-    return split_rows(&making, error) && (!sample->arena.failed || fail_memory(error));
+    if (!split_rows(&making, error))
+        return false;
+    compare_files(&making);
+    return !sample->arena.failed || fail_memory(error);
 }
 
 void sample_clear(Sample *sample) {

@@ -4,6 +4,7 @@
 
 #include "diagnose/effort.h"
 #include "encode/select.h"
+#include "metric/metric.h"
 #include "split/plan.h"
 
 typedef enum { INPUT_TABLE, INPUT_VALIDATION, INPUT_TEST, INPUT_COUNT } InputRole;
@@ -23,12 +24,18 @@ typedef struct {
     double sealed_share; /* NaN for the default */
     bool gap_in_days;    /* the gap was given with a unit of time */
     Effort effort;
+    const char *metric;       /* NULL for the default */
+    const char *const *costs; /* ended by NULL, or NULL */
+    bool audited;             /* look for leaks, and act on them */
+    bool shuffled;            /* the user overrules a stricter split */
 } SampleRequest;
 
 typedef struct {
     Arena arena;
     Input inputs[INPUT_COUNT];
     Schema schema;
+    const Metric *metric;
+    const char *const *costs; /* borrowed from the request */
     const char *group, *time;
     const char **keep; /* ended by NULL */
     Dataset open, sealed;

@@ -5,6 +5,7 @@
 
 #include "base/record.h"
 #include "base/text.h"
+#include "measure/decisions.h"
 #include "run/csv.h"
 #include "run/folder.h"
 #include "run/stored.h"
@@ -24,6 +25,7 @@ static bool add_model(Draft *draft, const SaveRequest *request, const SavedModel
     put_schema(model, &sample->schema);
     put_strings(model, "missing", request->missing);
     put_strings(model, "keep", sample->keep);
+    put_strings(model, "costs", sample->costs);
     g_autoptr(GVariant) record = has_fit ? fitted_save(saved->fitted) : NULL;
     return draft_add_json(draft, "model.json", model, error) &&
            (!record || draft_add_record(draft, "model.bin", record, error));
@@ -76,7 +78,7 @@ static bool add_predictions(Draft *draft, const Study *study, const Sample *samp
             if (sample->open.weights)
                 g_string_append_c(g_string_append(csv, exact_text(sample->open.weights[row]).text), ',');
             csv_append_target(csv, target, sample->open.target[row]);
-            csv_append_prediction(g_string_append_c(csv, ','), target,
+            csv_append_prediction(g_string_append_c(csv, ','), target, cut_decider(&study->lab, pick, cut),
                                   pick->held_out + plan->cuts[cut].offset + at, plan->scored);
         }
     }

@@ -53,7 +53,9 @@ static bool load_schema(Stored *stored, fl_error *error) {
             schema->features[schema->feature_count++] = get_source(entry, &stored->arena);
     if (stored->arena.failed)
         return fail_memory(error);
-    stored->metric = metric_find(get_string(description, "metric"), schema->target.level_count > 0, error);
+    stored->metric =
+        metric_make(get_string(description, "metric"), get_strings(description, "costs", &stored->arena),
+                    schema->target.levels, schema->target.level_count, &stored->arena, error);
     if (!stored->metric || schema->target.level_count == 1)
         return folder_fail_damaged(&stored->folder, "model.json", error);
     return schema_dataset(schema, NULL, 0, NULL, &stored->arena, &stored->data, error);
@@ -68,9 +70,12 @@ static bool load_model(Stored *stored, fl_error *error) {
                     stored->folder.path);
     Spec spec;
     g_autoptr(GVariant) record = folder_read_record(&stored->folder, "model.bin", error);
-    return record && ((spec_parse(&spec, stored->name, &stored->arena, error) &&
-                       fitted_load(&stored->fitted, spec.models, record, &stored->data, &stored->arena)) ||
-                      folder_fail_damaged(&stored->folder, "model.bin", error));
+    if (!record)
+        return false;
+    bool loaded = spec_parse(&spec, stored->name, &stored->arena, error) &&
+                  fitted_load(&stored->fitted, spec.models, record, &stored->data, &stored->arena);
+    stored->fitted.costs = stored->metric->costs;
+    return loaded || folder_fail_damaged(&stored->folder, "model.bin", error);
 }
 
 bool stored_open(Stored *stored, const char *path, fl_error *error) {

@@ -90,8 +90,8 @@ static bool refit_all(Unsealing *unsealing, Ladder **ladders, fl_error *error) {
 
 static void put_score(Json *list, const Unsealing *unsealing, const Score *score, Json *before) {
     const Lab *lab = &unsealing->lab;
-    Interval losses =
-        score_validated(score) ? loss_interval(loss_estimate(lab, score)) : (Interval){NAN, NAN};
+    Interval losses = score_validated(score) ? lab_interval(lab, lab->metric->loss, loss_estimate(lab, score))
+                                             : (Interval){NAN, NAN};
     Json *entry = put_object(list, NULL);
     put_string(entry, "model", score->name);
     put_number(entry, "train", get_number(before, "train"));
