@@ -255,7 +255,7 @@ static const Option OPTIONS[] = {
      set_require,
      true},
     {{"fail-on", "VERDICT", "Intent", "exit 1 on this verdict, or any of a list such as overfit,underfit",
-      STUDIES},
+      STUDIES " log"},
      set_fail_on,
      true},
     {{"test", "SHARE", "Split", "the share of the rows to seal for `test` (default 0.1)", STUDIES}, set_test},

@@ -28,6 +28,25 @@ static size_t largest_set(size_t rows) {
     return MAX(rows / 25, 12);
 }
 
+/* Whether so many rows have each of this row's values that its twins are no surprise, as with third-class men
+ * who paid the usual fare. The bar is low because columns go together, which makes twins likelier than this
+ * product. */
+static bool is_commonplace(const Dataset *data, Rows all, uint32_t row) {
+    enum { SAMPLED_ROWS = 1024 };
+    const double surprising = 1e-3;
+    size_t sampled = MIN(all.count, (size_t)SAMPLED_ROWS);
+    double twins = (double)all.count;
+    for (const Feature *feature = data->features;
+         feature < data->features + data->feature_count && twins >= surprising; feature++) {
+        double equal = 0;
+        for (size_t at = 0; at < sampled; at++)
+            equal += sort_key(feature->values[all.index[at]]) == sort_key(feature->values[row]);
+        /* Where the sample is a small part of the table, a value that it misses is rarer than it can show. */
+        twins *= fmax(equal / (double)sampled, 1 / (double)all.count);
+    }
+    return twins >= surprising;
+}
+
 /* Joins rows with equal inputs and targets, and counts the pairs. */
 static bool join_exact_copies(const Dataset *data, Rows all, uint32_t *parent, double *pairs,
                               fl_error *error) {
@@ -45,7 +64,9 @@ static bool join_exact_copies(const Dataset *data, Rows all, uint32_t *parent, d
     for (size_t first = 0, end = 0; first < repeats.count; first = end) {
         while (end < repeats.count && repeats.keys[end] == repeats.keys[first])
             end++;
-        for (size_t at = first + 1; end - first <= largest_set(all.count) && at < end; at++) {
+        bool copied = end - first > 1 && end - first <= largest_set(all.count) &&
+                      !is_commonplace(data, all, repeats.rows[first]);
+        for (size_t at = first + 1; copied && at < end; at++) {
             join_sets(parent, position[repeats.rows[first]], position[repeats.rows[at]]);
             *pairs += (double)(at - first);
         }

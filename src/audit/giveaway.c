@@ -4,6 +4,7 @@
 
 #include "audit/audit.h"
 #include "base/sort.h"
+#include "measure/tally.h"
 
 /* On fewer rows an exact relation may be a coincidence, or the very lesson of a small example. */
 enum { FEWEST_ROWS = 20, SAMPLED_ROWS = 256, MOST_TERMS = 16, ROWS_A_LABEL = 3 };
@@ -147,8 +148,7 @@ static bool is_copy_or_plain_sum(Relation *relation, const Dataset *data, Rows r
     double *left = rows_gather(rows, data->target, arena);
     if (!left)
         return false;
-    centre(left, rows.count);
-    double spread = cblas_dnrm2((int)rows.count, left, 1);
+    double spread = sqrt(target_variance(data, rows) * (double)rows.count);
     for (size_t term = 0; term < relation->count; term++)
         for (size_t at = 0; at < rows.count; at++)
             left[at] -= relation->factor[term] *

@@ -131,13 +131,15 @@ static bool compare(Comparison *comparison, const Audit *audit, const Tie *tie, 
     return lab_run(&comparison->lab, "looking for leaks", error);
 }
 
-static Estimate mean_by_blocks(const Comparison *comparison, const double *values, const double *subtracted) {
+static Estimate mean_by_blocks(const Comparison *comparison, const double *values, const double *subtracted,
+                               size_t from_row) {
     const Blocks *blocks = &comparison->strict.blocks;
     double sums[MOST_BLOCKS] = {0};
-    for (size_t block = 0; block < blocks->count; block++)
+    size_t first = blocks_find(blocks, (uint32_t)from_row);
+    for (size_t block = first; block < blocks->count; block++)
         for (size_t row = blocks->starts[block]; row < blocks->starts[block + 1]; row++)
             sums[block] += values[row] - (subtracted ? subtracted[row] : 0);
-    return block_estimate(sums, NULL, comparison->lab.block_weights, blocks->count);
+    return block_estimate(sums + first, NULL, comparison->lab.block_weights + first, blocks->count - first);
 }
 
 typedef struct {
@@ -151,17 +153,20 @@ typedef struct {
 static Leak weigh_leak(const Comparison *comparison, const Tie *tie) {
     const Dataset *data = &comparison->data;
     const double *control = comparison->squares[tie->kind == TIE_TIME ? SHUFFLED_AND_SMALL : SHUFFLED];
-    Estimate excess = mean_by_blocks(comparison, comparison->squares[STRICT], control);
-    double ratio = 1 + excess.value / mean_by_blocks(comparison, control, NULL).value;
+    /* The earliest rows may lack whole classes or seasons. That passes with time, so the first folds do not
+     * count. */
+    size_t from = tie->kind == TIE_TIME ? comparison->strict.cuts[2].score.index[0] : 0;
+    Estimate excess = mean_by_blocks(comparison, comparison->squares[STRICT], control, from);
+    double ratio = 1 + excess.value / mean_by_blocks(comparison, control, NULL, from).value;
     /* Where nearly every row is right either way, a few hard rows can double the error. */
     double negligible = data->classes ? 0.002 : 1e-4 * target_variance(data, comparison->strict.pool);
     bool clear = ratio >= CLEARLY && excess.value > negligible && estimate_chance(excess) < CHANCE;
     return (Leak){*tie,
                   clear ? ratio : 0,
                   metric_score(comparison->metric,
-                               mean_by_blocks(comparison, comparison->losses[SHUFFLED], NULL).value, NAN),
+                               mean_by_blocks(comparison, comparison->losses[SHUFFLED], NULL, 0).value, NAN),
                   metric_score(comparison->metric,
-                               mean_by_blocks(comparison, comparison->losses[STRICT], NULL).value, NAN),
+                               mean_by_blocks(comparison, comparison->losses[STRICT], NULL, 0).value, NAN),
                   comparison->metric,
                   comparison->model};
 }
@@ -188,10 +193,10 @@ static void report(const Audit *audit, const Leak *leak) {
                          : leak->tie.kind == TIE_SUBJECT ? "with each subject kept together"
                                                          : "with each set kept together";
     Finding *finding = findings_add_first(audit->findings, codes[leak->tie.kind],
-                                          "%s. Boosting's %s is %s on shuffled folds, but %s %s. So every "
-                                          "score here, and the seal, is %s; --shuffle overrules that.",
+                                          "%s. Boosting's %s is %s on shuffled folds, but %s %s. The folds "
+                                          "and the seal are drawn that stricter way; --shuffle overrules it.",
                                           cause, leak->metric->label, rounded_text(leak->shuffled, 3).text,
-                                          rounded_text(leak->strict, 3).text, remedy, remedy);
+                                          rounded_text(leak->strict, 3).text, remedy);
     Json *evidence = finding_evidence(finding);
     put_string(evidence, "column", leak->tie.kind >= TIE_SUBJECT ? leak->tie.column->name : NULL);
     put_string(evidence, "model", leak->model);

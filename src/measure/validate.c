@@ -117,7 +117,7 @@ static bool merge_cuts(void *self, fl_error *error) {
 static void queue_strand(Lab *lab, Strand strand, Score **scores, bool keep) {
     size_t numbers = strand.count * dataset_outputs(lab->data) * lab->plan->scored;
     Validation validation = {lab, strand, scores, keep ? ARENA_NEW(&lab->arena, double, numbers) : NULL,
-                             ARENA_NEW(&lab->arena, CutResult, lab->plan->cut_count)};
+                             ARENA_ZEROED(&lab->arena, CutResult, lab->plan->cut_count)};
     void *self = arena_copy(&lab->arena, &validation, 1, sizeof validation);
     if (!lab->arena.failed)
         lab_queue(lab, (Batch){strand, lab->plan->cut_count, lab_cost(lab, &strand, scores[0]->ladder->share),
