@@ -33,7 +33,8 @@ static const char *advice_for(const Judgement *judgement) {
     case CAUSE_WEIGHTS_BOUNCE:
         return "Lower the learning rate to a third, or use larger batches.";
     case CAUSE_SETBACK:
-        return "Go back to the best step and lower the learning rate. If the schedule restarts the rate on "
+        return "Go back to the best step, and lower the learning rate or the weight decay. If the schedule "
+               "restarts the rate on "
                "purpose, let the cycle finish.";
     case CAUSE_NOT_FINITE:
     case CAUSE_BLEW_UP:

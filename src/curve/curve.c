@@ -103,6 +103,8 @@ static bool is_gaining(const Shape *shape) {
     double now = median_of(shape->losses + end, points);
     double error = level_error(shape_noise(shape, shape->count * 2 / 3), points);
     double worthwhile = GAIN_THAT_MATTERS * shape_size(shape, now);
+    if (median_of(shape->losses + end - points, points) - now + SURE_GAIN * error < worthwhile / 4)
+        return false; /* whatever was gained came as one step, as at a drop in the learning rate */
     double gain = median_of(shape->losses + end - MAX(shape->count / 5, 1), points) - now;
     if (gain <= worthwhile || gain > SURE_GAIN * error)
         return gain > worthwhile;

@@ -74,6 +74,8 @@ static const char *clean_line(ConsoleReader *reader, Span line) {
 
 /* A progress bar that is still filling shows running values, not the epoch's. */
 static bool is_unfinished_bar(const char *line) {
+    if (strstr(line, "- ETA:"))
+        return true;
     const char *percent = strstr(line, "%|");
     if (percent)
         return percent - line < 3 || strncmp(percent - 3, "100", 3) != 0;
@@ -82,8 +84,7 @@ static bool is_unfinished_bar(const char *line) {
     if (rest == line || *rest != '/')
         return false;
     guint64 all = g_ascii_strtoull(rest + 1, &rest, 10);
-    return strstr(rest, "- ETA:") ||
-           (done != all && (g_str_has_prefix(rest, " [") || g_str_has_prefix(rest, " \u2501")));
+    return done != all && (g_str_has_prefix(rest, " [") || g_str_has_prefix(rest, " \u2501"));
 }
 
 static void append_word(char *key, Span word) {

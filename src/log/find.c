@@ -114,16 +114,19 @@ static void search_folder(Search *search, const char *folder, const char *metric
     }
 }
 
-/* A text file that found no other half stands for itself. */
-static void name_lone_files(GPtrArray *logs) {
+/* A text file, or a folder such as train/, that found no other half stands for itself. */
+static void name_lone_halves(GPtrArray *logs) {
     for (size_t i = 0; i < logs->len; i++) {
         Log *log = logs->pdata[i];
-        LogFile *file = &g_array_index(log->files, LogFile, 0);
-        if (log->files->len > 1 || !has_log_ending(file->path))
+        LogFile *first = (LogFile *)log->files->data, *last = first + log->files->len - 1;
+        if (!g_str_has_suffix(first->scope, ":") || strcmp(first->scope, last->scope) != 0)
             continue;
+        bool is_text = has_log_ending(first->path);
         g_free(log->path);
-        log->path = g_strdup(file->path);
-        *file->scope = '\0';
+        log->path = is_text ? g_strdup(first->path) : g_path_get_dirname(first->path);
+        if (is_text || name_meaning(span_of(first->scope)).role == ROLE_TRAIN)
+            for (LogFile *file = first; file <= last; file++)
+                *file->scope = '\0';
     }
 }
 
@@ -144,7 +147,7 @@ GPtrArray *logs_find(const char *path, fl_error *error) {
                   path);
         return NULL;
     }
-    name_lone_files(logs);
+    name_lone_halves(logs);
     return g_steal_pointer(&logs);
 }
 

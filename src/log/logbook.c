@@ -83,7 +83,7 @@ void logbook_add(Logbook *book, const Field *fields, size_t count) {
             metric = fields[i].text;
     }
     for (size_t i = 0; i < MIN(count, MOST_FIELDS); i++) {
-        if (fields[i].text.text)
+        if (fields[i].is_label)
             continue;
         Span key = metric.length && span_listed_caseless(fields[i].key, "value") ? metric : fields[i].key;
         char qualified[2 * MOST_NAME_BYTES];

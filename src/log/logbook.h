@@ -18,10 +18,11 @@ typedef struct {
     size_t count, capacity, finite;
 } Track;
 
-/* A number, or with `text` a label such as the "val" of "phase": "val". */
+/* A number, or a label in `text` such as the "val" of "phase": "val". */
 typedef struct {
     Span key;
     double value;
+    bool is_label;
     Span text;
 } Field;
 

@@ -4,4 +4,4 @@ protoc = generator(find_program('protoc-c'), output: ['@BASENAME@.pb-c.c', '@BAS
 
 sources += protoc.process('event.proto')
 sources += files('axis.c', 'choose.c', 'collect.c', 'console.c', 'events.c', 'find.c', 'follow.c', 'json.c', 'logbook.c',
-  'names.c', 'notes.c', 'number.c', 'read.c', 'rows.c', 'runs.c')
+  'names.c', 'notes.c', 'number.c', 'pieces.c', 'read.c', 'rows.c', 'runs.c')

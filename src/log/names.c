@@ -1,8 +1,10 @@
 #include "log/names.h"
 
-#define TRAIN_WORDS "train|training|learn|trn|tr"
-#define TEST_WORDS "test|testing|tst|cv"
-#define VALIDATION_WORDS "val|valid|validation|validate|validating|eval|evaluation|dev|vld|vali|holdout|oob"
+#define TRAIN_WORDS "train|training|learn|dtrain|trn|tr"
+#define TEST_WORDS "test|testing|dtest|tst|cv"
+#define VALIDATION_WORDS                                                                                     \
+    "val|valid|validation|validate|validating|eval|evaluation|dev|dval|dvalid|vld|"                          \
+    "vali|holdout|oob"
 #define BATCH_WORDS "step|steps|batch|minibatch|iter|iteration|iterations|running"
 #define FILLER_WORDS                                                                                         \
     "epoch|avg|average|mean|total|overall|metric|metrics|s|vs|per|set|agg|main|history|hist|log|logs|list"

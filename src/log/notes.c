@@ -216,6 +216,9 @@ static void note_repairs(const Subject *subject) {
         findings_add(subject->findings, "after-training",
                      "A last validation value, %s, was logged after training ended, and is left out.",
                      rounded_text(run->afterword, 4).text);
+    if (run->batched)
+        findings_add(subject->findings, "averaged",
+                     "Validation has several values to a step, which are averaged.");
     if (run->stretched)
         findings_add(subject->findings, "steps-differ",
                      "The two series count their steps differently. Steps here are those of validation.");

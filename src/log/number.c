@@ -18,11 +18,10 @@ static const char *scan_bare(const char *at, const char *end, char decimal_mark,
 }
 
 const char *scan_number(const char *at, const char *end, char decimal_mark, double *value) {
-    const char *stop = scan_bare(at, end, decimal_mark, value);
-    const char *opening = stop ? NULL : memchr(at, '(', MIN((size_t)(end - at), sizeof "np.float64"));
+    const char *opening = memchr(at, '(', MIN((size_t)(end - at), sizeof "np.float64"));
     if (!opening ||
         !span_listed((Span){at, (size_t)(opening - at)}, "tensor|tf.Tensor|array|np.float32|np.float64"))
-        return stop;
+        return scan_bare(at, end, decimal_mark, value);
     const char *closing = memchr(opening, ')', MIN((size_t)(end - opening), 100));
     opening += opening + 1 < end && opening[1] == '[';
     return closing && scan_bare(opening + 1, closing, '.', value) ? closing + 1 : NULL;
@@ -31,11 +30,9 @@ const char *scan_number(const char *at, const char *end, char decimal_mark, doub
 Field field_of(Span key, Span text, char decimal_mark) {
     Field field = {key};
     const char *end = text.text + text.length;
-    const char *stop = text.length ? scan_number(text.text, end, decimal_mark, &field.value) : NULL;
+    const char *stop = scan_number(text.text, end, decimal_mark, &field.value);
     /* 85% and the 3/10 of an epoch are numbers too; a date such as 3/10/2024 is not. */
     bool whole =
         stop && (stop == end || (*stop == '%' && stop + 1 == end) || (*stop == '/' && counter_rank(key) > 1));
-    if (!whole)
-        field.text = text;
-    return field;
+    return whole ? field : (Field){key, .is_label = true, .text = text};
 }

@@ -52,7 +52,7 @@ static void split_line(const RowReader *reader, Span line, char separator, Cells
         Span key = cells->count < reader->columns ? reader->header[cells->count] : span_of("?");
         Field field =
             field_of(key, text, separator != ',' && memchr(text.text, ',', text.length) ? ',' : '.');
-        cells->numbers += !field.text.text;
+        cells->numbers += !field.is_label;
         cells->labels += field.text.length > 0;
         cells->fields[cells->count++] = field;
         at = cell.end + 1;

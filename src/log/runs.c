@@ -5,84 +5,16 @@
 #include "curve/shape.h"
 #include "log/axis.h"
 
-/* A stretch of a series over which the counter does not start again. */
-typedef struct {
-    size_t first, count, rewinds;
-} Piece;
-
-typedef struct {
-    const Track *track;
-    Points all;
-    Piece *pieces;
-    size_t count;
-} Pieces;
-
-static Points slice(Points all, Piece piece) {
-    return (Points){all.steps + piece.first, all.values + piece.first, all.positions + piece.first,
-                    piece.count};
-}
-
-static size_t first_from(Points curve, double step) {
-    size_t low = 0, high = curve.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (curve.steps[middle] < step)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* Adds a point, over any that a resumed run has superseded. An exact repeat of an earlier point, such as a
- * booster's closing line on its best round, is left out. */
-static void add_point(Pieces *pieces, double step, double value, uint32_t position) {
-    Piece *piece = &pieces->pieces[pieces->count - 1];
-    Points sofar = slice(pieces->all, *piece);
-    if (sofar.count && step <= sofar.steps[sofar.count - 1]) {
-        bool back = step < sofar.steps[sofar.count - 1];
-        size_t at = back ? first_from(sofar, step) : sofar.count - 1;
-        if (back && at == 0) {
-            piece = &pieces->pieces[pieces->count++];
-            *piece = (Piece){piece[-1].first + piece[-1].count};
-        } else if (sofar.steps[at] == step && sofar.values[at] == value) {
-            return;
-        } else if (back) {
-            piece->count = at;
-            piece->rewinds++;
-        }
-    }
-    size_t end = piece->first + piece->count++;
-    pieces->all.steps[end] = step;
-    pieces->all.values[end] = value;
-    pieces->all.positions[end] = position;
-}
-
-static bool cut(LogRuns *runs, const Track *counter, const Sum *sum, Pieces *pieces) {
-    size_t count = sum_length(sum), retreats = 0;
-    Points all = {ARENA_NEW(&runs->arena, double, count), ARENA_NEW(&runs->arena, double, count),
-                  ARENA_NEW(&runs->arena, uint32_t, count), count};
-    if (runs->arena.failed || !count)
-        return !runs->arena.failed;
-    axis_steps(runs->book, counter, sum->parts[0], count, all.steps);
-    for (size_t i = 1; i < count; i++)
-        retreats += all.steps[i] < all.steps[i - 1];
-    *pieces = (Pieces){sum->parts[0], all, ARENA_ZEROED(&runs->arena, Piece, retreats + 1), 1};
-    for (size_t i = 0; pieces->pieces && i < count; i++)
-        add_point(pieces, all.steps[i], sum_value(sum, i), (uint32_t)i);
-    return !runs->arena.failed;
-}
-
-static uint32_t record_at(const Pieces *pieces, size_t point) {
+static uint32_t record_at(const LogPieces *pieces, size_t point) {
     return pieces->track->records[pieces->all.positions[point]];
 }
 
 /* Whether validation piece `index` was logged before training piece `next` began. Separate files have no
  * common order, so there the pieces are paired from the end: a run that crashed early never validated. */
-static bool comes_before(const Pieces *validation, size_t index, const Pieces *train, size_t next) {
+static bool comes_before(const LogPieces *validation, size_t index, const LogPieces *train, size_t next) {
     if (next == train->count)
         return true;
-    Piece piece = validation->pieces[index];
+    LogPiece piece = validation->pieces[index];
     bool interleaved = record_at(validation, 0) < train->track->records[train->track->count - 1] &&
                        record_at(train, 0) < validation->track->records[validation->track->count - 1];
     if (!interleaved || validation->count == train->count)
@@ -132,10 +64,10 @@ static void extend(Points *curve, Points more) {
         *curve = more;
 }
 
-static void assemble(LogRuns *runs, const Pieces *train, const Pieces *validation) {
-    const Pieces *lead = train->count ? train : validation;
+static void assemble(LogRuns *runs, const LogPieces *train, const LogPieces *validation) {
+    const LogPieces *lead = train->count ? train : validation;
     for (size_t index = 0, taken = 0; index < lead->count; index++) {
-        Points piece = slice(lead->all, lead->pieces[index]);
+        Points piece = piece_points(lead, index);
         if (piece.count == 1 && index > 0 && lead == validation)
             continue; /* a closing line that repeats the first round */
         LogRun *run = &runs->runs[runs->count ? runs->count - 1 : 0];
@@ -149,8 +81,28 @@ static void assemble(LogRuns *runs, const Pieces *train, const Pieces *validatio
         for (;
              lead == train && taken < validation->count && comes_before(validation, taken, train, index + 1);
              taken++)
-            extend(&run->validation, slice(validation->all, validation->pieces[taken]));
+            extend(&run->validation, piece_points(validation, taken));
     }
+}
+
+/* Several validation values to a step are its batches, and the luckiest batch is no best step. */
+static void average_batches(LogRun *run) {
+    Points *points = &run->validation;
+    size_t steps = 0;
+    for (size_t i = 0; i < points->count; i++)
+        steps += i == 0 || points->steps[i] > points->steps[i - 1];
+    run->batched = steps > 0 && points->count > 2 * steps;
+    if (!run->batched)
+        return;
+    for (size_t kept = 0, first = 0, end = 0; kept < steps; kept++, first = end) {
+        double sum = 0;
+        for (; end < points->count && points->steps[end] == points->steps[first]; end++)
+            sum += points->values[end];
+        points->steps[kept] = points->steps[first];
+        points->positions[kept] = points->positions[end - 1];
+        points->values[kept] = sum / (double)(end - first);
+    }
+    points->count = steps;
 }
 
 /* Frameworks validate once more after training, often with the best weights restored or on other rows. */
@@ -183,9 +135,9 @@ static bool find_runs(LogRuns *runs, const LogRequest *request, fl_error *error)
     if (request->step && !counter)
         return false;
     runs->step_name = counter && counter_rank(track_key(counter)) != 1 ? track_key(counter).text : "point";
-    Pieces train = {0}, validation = {0};
-    if (!cut(runs, counter, &runs->choice.train, &train) ||
-        !cut(runs, counter, &runs->choice.validation, &validation))
+    LogPieces train, validation;
+    if (!pieces_cut(&train, runs->book, counter, &runs->choice.train, &runs->arena) ||
+        !pieces_cut(&validation, runs->book, counter, &runs->choice.validation, &runs->arena))
         return fail_memory(error);
     runs->runs = ARENA_ZEROED(&runs->arena, LogRun, MIN(MAX(train.count, validation.count), MOST_RUNS));
     if (!runs->runs)
@@ -195,6 +147,7 @@ static bool find_runs(LogRuns *runs, const LogRequest *request, fl_error *error)
         return fail(error, "%s: '%s' starts again over %d times; give --step a counter that keeps rising",
                     runs->name, runs->step_name, MOST_RUNS);
     for (LogRun *run = runs->runs; run < runs->runs + runs->count; run++) {
+        average_batches(run);
         set_afterword_aside(run);
         align(run, counter != NULL);
     }
@@ -221,7 +174,8 @@ void log_runs_free(LogRuns *runs) {
 /* Formats round differently: to single precision, or to four or five digits. */
 static bool starts_with(Points whole, Points part) {
     for (size_t i = 0; i < part.count; i++)
-        if (i == whole.count || fabs(whole.values[i] - part.values[i]) > 2e-4 * fabs(whole.values[i]))
+        if (i == whole.count || !isfinite(whole.values[i]) != !isfinite(part.values[i]) ||
+            fabs(whole.values[i] - part.values[i]) > 2e-4 * fabs(whole.values[i]))
             return false;
     return true;
 }

@@ -3,21 +3,16 @@
 #define LOG_RUNS_H
 
 #include "curve/curve.h"
-#include "log/choose.h"
+#include "log/pieces.h"
 
 enum { MOST_RUNS = 1000 };
-
-typedef struct {
-    double *steps, *values;
-    uint32_t *positions; /* of each point in its track */
-    size_t count;
-} Points;
 
 typedef struct {
     Points train, validation;
     size_t rewinds;   /* resumptions from an earlier step, whose later points were dropped */
     size_t recounts;  /* resumptions with the counter reset, whose steps are counted on */
     double afterword; /* a last validation value made after training ended, and set aside; or NaN */
+    bool batched;     /* validation was logged batch by batch, and is averaged */
     bool stretched;   /* training was counted in another unit, and its steps are scaled to validation's */
 } LogRun;
 

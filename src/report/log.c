@@ -40,7 +40,7 @@ static void write_headline(GString *page, Json *run) {
         {"never-learnt", NULL, "hardly moved from where it began: nothing was learnt."},
         {"short-of-goal", NULL, "has levelled off short of the goal."},
         {"loss-swings", NULL, "swings widely, and the swings are not dying down."},
-        {"setback", "Training", "itself lost ground: the updates are too large."},
+        {"setback", "Training", "itself lost ground, so the rise is not overfitting."},
         {"not-finite", "The run", "ends in NaN or infinity."},
         {"blew-up", "Training", "blew up, and lost most of what it had learnt."},
     };

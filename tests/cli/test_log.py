@@ -131,6 +131,12 @@ def test_several_logs_are_compared_best_first(fitladder):
     assert text.index("b.csv") < text.index("c.csv") < text.index("a.csv")
 
 
+def test_a_diverged_run_is_no_copy_of_a_sound_one(fitladder):
+    (fitladder.folder / "a.csv").write_text(table(loss=[9, 5, 3]))
+    (fitladder.folder / "b.csv").write_text(table(loss=[9, "nan", "nan"]))
+    assert [run["verdict"] for run in fitladder.json("log", ".")["runs"]] == ["improving", "diverged"]
+
+
 def test_the_text_answers_within_eighty_columns(fitladder):
     text = fitladder.run("log", "-", input=turning()).stdout
     assert "OVERFIT" in text

@@ -21,6 +21,16 @@ TEXTS = {
         ".", ","
     ),
     "sparse rows": lines("%(t)g,%(e)d,\n,%(e)d,%(v)g", "train_loss,step,val_loss\n"),
+    "nan for blanks": lines("%(e)d,%(t)g,nan\n%(e)d,nan,%(v)g", "step,loss,val_loss\n"),
+    "validation by batch": "".join(
+        f"Epoch: [{p['e']}][9/9] Loss {p['t']}\n"
+        + "".join(f"Test: [{i}/3] Loss {p['v'] + (i - 2) / 8}\n" for i in (1, 2, 3))
+        for p in POINTS
+    ),
+    "bars between fields": lines(
+        "| epoch %(e)d | 200/ 900 batches | lr 5.00 | loss %(t)g | ppl 9\n"
+        "| end of epoch %(e)d | valid loss %(v)g"
+    ),
     "repeated header": lines("epoch,train_loss,eval_loss\n%(e)d,%(t)g,%(v)g"),
     "phase column": lines("%(e)d,train,%(t)g\n%(e)d,val,%(v)g", "epoch,phase,loss\n"),
     "metric column": lines("loss,%(t)g,%(e)d\nval_loss,%(v)g,%(e)d", "key,value,step\n"),

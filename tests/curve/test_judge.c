@@ -72,6 +72,13 @@ Test(curve, a_plateau_underfits_only_against_a_goal) {
     cr_assert_eq(curve_judge(&curves).verdict, CURVE_CONVERGED);
 }
 
+Test(curve, a_late_step_down_is_not_a_trend) {
+    double losses[100];
+    for (size_t i = 0; i < 100; i++)
+        losses[i] = i < 10 ? 2 : i < 78 ? 1 : 0.9;
+    cr_assert_eq(cause_of((Series){losses, 100}, (Series){0}), CAUSE_LEVELLED);
+}
+
 Test(curve, noise_is_measured_through_a_cliff_and_a_spike) {
     Random random = random_stream(1, 0);
     double values[SHAPE_POINTS], mean = 0;
