@@ -15,9 +15,9 @@ typedef struct {
 } Reading;
 
 /* A row has a byte for each cell unless it is short, so this bounds the grid by the size of the text. */
-static size_t slots_for(const Chunk *chunk, size_t columns) {
+static size_t slots_for(const Batch *batch, size_t lines, size_t columns) {
     enum { CELLS_A_BYTE = 8, FEW_ROWS = 16 };
-    return MIN(chunk->lines, CELLS_A_BYTE * (size_t)(chunk->end - chunk->start) / columns + FEW_ROWS);
+    return MIN(lines, CELLS_A_BYTE * (size_t)MAX(batch->end - batch->start, 0) / columns + FEW_ROWS);
 }
 
 static bool plan_batches(Reading *reading, const Chunks *chunks, Arena *scratch) {
@@ -33,7 +33,7 @@ static bool plan_batches(Reading *reading, const Chunks *chunks, Arena *scratch)
         batch->end = MIN(chunk->end, text_end);
         batch->line = MAX(chunk->first_line, layout->body_line);
         batch->first_slot = reading->grid->stride;
-        batch->slots = slots_for(chunk, layout->column_count);
+        batch->slots = slots_for(batch, chunk->first_line + chunk->lines - batch->line, layout->column_count);
         batch->seen = ARENA_NEW(scratch, uint8_t, layout->column_count);
         reading->grid->stride += batch->slots;
     }

@@ -7,8 +7,8 @@
 typedef struct {
     const Record *first, *end;
     size_t width;
-    size_t fullest;     /* the most cells that a record of that width fills */
-    bool *holds_values; /* for each column: numbers or dates, going by the later records */
+    size_t fullest;  /* the most cells that a record of that width fills */
+    CellKind *kinds; /* of each column, going by the later records: numbers, dates or words */
     size_t value_columns;
 } Top;
 
@@ -17,74 +17,87 @@ static const PreviewCell *cell_of(const Record *record, size_t column) {
     return column < record->count ? &record->cells[column] : &absent;
 }
 
-static void profile_columns(Top *top) {
+static CellKind kind_of_column(const Top *top, size_t column) {
     const Record *later = top->first + (top->end - top->first) / 2;
+    size_t kinds[CELL_KINDS] = {0}, heard = 0;
+    /* Earlier records are heard only while the later ones show nothing. */
+    for (const Record *record = top->end; record > top->first && (record > later || heard == 0);) {
+        if ((--record)->count >= MIN(top->width, 2))
+            kinds[cell_of(record, column)->kind]++;
+        heard = kinds[CELL_NUMBER] + kinds[CELL_DATE] + kinds[CELL_WORD];
+    }
+    if (heard == 0 || 2 * kinds[CELL_WORD] > heard)
+        return CELL_WORD;
+    return kinds[CELL_DATE] > kinds[CELL_NUMBER] ? CELL_DATE : CELL_NUMBER;
+}
+
+static void profile_columns(Top *top) {
     for (const Record *record = top->first; record < top->end; record++)
         if (record->count == top->width)
             top->fullest = MAX(top->fullest, record->filled);
     for (size_t column = 0; column < top->width; column++) {
-        size_t values = 0, words = 0;
-        /* Earlier records are heard only while the later ones show nothing. */
-        for (const Record *record = top->end;
-             record > top->first && (record > later || values + words == 0);) {
-            if ((--record)->count < MIN(top->width, 2))
-                continue;
-            values += is_value(cell_of(record, column));
-            words += cell_of(record, column)->kind == CELL_WORD;
-        }
-        top->holds_values[column] = values > 0 && values >= words;
-        top->value_columns += top->holds_values[column];
+        top->kinds[column] = kind_of_column(top, column);
+        top->value_columns += top->kinds[column] != CELL_WORD;
     }
 }
 
-/* What a record has in the columns that hold values. */
+/* What a record has in the columns that hold numbers or dates. */
 typedef struct {
-    size_t values, words;
-    bool rising, consecutive; /* its numbers, from left to right */
-    double first_number;
+    size_t values, words, dashes;
+    bool rising, whole; /* its values, from left to right */
+    double first, last;
 } Contents;
 
 static Contents contents_of(const Top *top, const Record *record) {
-    Contents contents = {.rising = true, .consecutive = true};
-    double previous = NAN;
+    Contents contents = {.rising = true, .whole = true};
     for (size_t column = 0; column < top->width; column++) {
         const PreviewCell *cell = cell_of(record, column);
-        contents.words += top->holds_values[column] && cell->kind == CELL_WORD;
-        if (!top->holds_values[column] || !is_value(cell))
+        if (top->kinds[column] == CELL_WORD)
             continue;
-        double number = meaning_of(cell->span).readings[cell->vote == WITH_COMMA];
-        if (contents.values++ == 0) {
-            contents.first_number = number;
-        } else {
-            contents.rising &= number > previous;
-            contents.consecutive &= number == previous + 1;
+        contents.dashes += cell->kind == CELL_PLACEHOLDER && cell->span.text[cell->span.length - 1] == '-';
+        if (cell->kind != top->kinds[column]) {
+            contents.words += cell->kind == CELL_WORD || is_value(cell);
+            continue;
         }
-        previous = number;
+        double value = meaning_of(cell->span).readings[cell->vote == 1];
+        if (contents.values++ == 0)
+            contents.first = value;
+        else
+            contents.rising &= value > contents.last;
+        contents.whole &= value == floor(value);
+        contents.last = value;
     }
     return contents;
 }
 
-/* Whether the first record of a table with no words above its values is pandas' 0,1,2 or a run of years. */
-static bool counts_columns(const Top *top, const Record *record, Contents contents) {
-    bool years = contents.first_number >= 1900 && contents.first_number <= 2100;
-    if (!contents.consecutive || contents.values < 3 || !(years || contents.first_number == 0))
+/* Years; the 0,1,2 of pandas; or a run such as wavelengths, too long to rise by chance. */
+static bool looks_like_scale(Contents contents) {
+    enum { LONG_RUN = 8 };
+    bool years = contents.values >= 2 && contents.first >= 1900 && contents.last <= 2100;
+    bool counts = contents.values >= 3 && contents.first == 0 && contents.last + 1 == (double)contents.values;
+    return contents.rising && (contents.values >= LONG_RUN || (contents.whole && (years || counts)));
+}
+
+/* Numbers are names only if they make a scale and the rows below are unlike them. */
+static bool numbers_are_names(const Top *top, const Record *record, Contents contents) {
+    if (!looks_like_scale(contents) || top->end - record < 3)
         return false;
-    bool whole_numbers_only = record->cells[0].span.length > 0;
-    for (const Record *other = record + 1; other < top->end; other++) {
-        if (other->filled > 1 && contents_of(top, other).consecutive)
+    bool unlike = false;
+    for (const Record *row = record + 1; row < top->end; row++) {
+        Contents other = contents_of(top, row);
+        if (looks_like_scale(other))
             return false;
-        for (size_t column = 0; column < other->count; column++)
-            whole_numbers_only &=
-                other->cells[column].vote == EITHER_WAY && other->cells[column].kind != CELL_WORD;
+        unlike |= other.whole != contents.whole || other.first > 2 * contents.last ||
+                  2 * other.last < contents.first;
     }
-    return record + 1 < top->end && (years || !whole_numbers_only);
+    return unlike;
 }
 
 /* Words stand above the values; or some do, and the other names are numbers in order, as wavelengths are. */
 static bool names_values(const Top *top, const Record *record) {
     Contents contents = contents_of(top, record);
     if (contents.words == 0)
-        return counts_columns(top, record, contents);
+        return numbers_are_names(top, record, contents);
     return contents.words >= contents.values || (contents.rising && contents.values >= 3);
 }
 
@@ -92,9 +105,7 @@ static bool names_values(const Top *top, const Record *record) {
 static bool is_sparse(const Top *top, const Record *record) {
     bool unnamed_index = record->count == top->width && record->cells[0].span.length == 0;
     bool remark = record->filled > 0 && record->start[0] == '#' && record->count != top->width;
-    return record->filled == 0 || remark || 2 * (record->filled + unnamed_index) <= top->fullest ||
-           (record->filled == 2 && top->fullest == 3 && record->count == top->width && !unnamed_index &&
-            record + 1 < top->end && record[1].filled != 3);
+    return record->filled == 0 || remark || 2 * (record->filled + unnamed_index) <= top->fullest;
 }
 
 static bool same_cells(const Record *left, const Record *right) {
@@ -117,7 +128,7 @@ static bool recurs(const Top *top, const Record *record, size_t column) {
 static size_t recurring_cells(const Top *top, const Record *record) {
     size_t count = 0;
     for (size_t column = 0; column < top->width; column++)
-        count += !top->holds_values[column] && recurs(top, record, column);
+        count += top->kinds[column] == CELL_WORD && recurs(top, record, column);
     return count;
 }
 
@@ -136,17 +147,18 @@ static const Record *first_full_record(const Top *top, const Record *from) {
     return from;
 }
 
-/* Export details such as `Rows,25` look like the rows of a narrow table; an empty row sets them off. */
+/* Export details such as `Rows,25` look like the rows of a narrow table. An empty row or a wider header
+ * sets them off. */
 static const Record *after_details(const Top *top, const Record *start) {
     enum { MOST_DETAILS = 20 };
-    for (const Record *record = start; record + 2 < top->end && record < start + MOST_DETAILS; record++) {
-        if (record->filled > 2)
-            break;
-        const Record *next = record + 1;
-        if (record->filled == 0 && !is_sparse(top, next) && names_values(top, next) &&
-            !same_cells(start, next) && recurring_cells(top, next) == 0)
+    if (start->cells[0].span.length == 0)
+        return start;
+    for (const Record *next = start + 1;
+         next + 1 < top->end && next - start <= MOST_DETAILS && next[-1].filled <= 2; next++)
+        if ((next[-1].filled == 0 || next->filled > 2) && !is_sparse(top, next) &&
+            contents_of(top, next).values == 0 && names_values(top, next) && !same_cells(start, next) &&
+            recurring_cells(top, next) == 0)
             return next;
-    }
     return start;
 }
 
@@ -197,15 +209,38 @@ static const Record *header_by_hints(const Top *top, const Record *last, const R
 /* Units have no values, and unlike a row with a stray word, no levels either. */
 static bool holds_units(const Top *top, const Record *record) {
     Contents contents = contents_of(top, record);
-    if (record + 1 >= top->end || contents.values > 0 || contents.words == 0 ||
+    if (record + 1 >= top->end || contents.values > 0 || contents.words + contents.dashes == 0 ||
         recurring_cells(top, record) > 0)
         return false;
-    for (size_t column = 0; contents.words == 1 && column < top->width; column++) {
+    for (size_t column = 0; contents.words <= 1 && column < top->width; column++) {
         const PreviewCell *cell = cell_of(record, column);
-        if (!top->holds_values[column] && cell->kind == CELL_WORD && !strchr("([", cell->span.text[0]))
+        if (top->kinds[column] == CELL_WORD && cell->kind == CELL_WORD && !strchr("([", cell->span.text[0]))
             return false;
     }
     return true;
+}
+
+/* Names right above rows that are far wider are still the header: the rows are at fault, as when their
+ * decimal commas are not quoted. */
+static const Record *narrow_header(const Top *top, const Record *start) {
+    const Record *above = start > top->first ? start - 1 : NULL;
+    if (!above || above->count < 2 || above->start[0] == '#')
+        return NULL;
+    for (size_t i = 0; i < above->count; i++)
+        if (above->cells[i].kind != CELL_WORD)
+            return NULL;
+    return above;
+}
+
+static const Record *choose_header(const Top *top, const Record *start, const ReadOptions *options) {
+    const Record *header = header_by_hints(top, start + 1, options);
+    if (!header && top->value_columns > 0)
+        header = header_above_values(top, start);
+    if (!header && top->value_columns == 0 && names_categories(top, start, options))
+        header = start;
+    if (!header)
+        header = narrow_header(top, start);
+    return header || options->header == HEADER_GUESS ? header : start;
 }
 
 /* Without a header, a sparse record with a value in it is a row like any other. */
@@ -222,20 +257,13 @@ bool heading_find(Heading *heading, const Preview *preview, const ReadOptions *o
     Top top = {.first = preview->records,
                .end = preview->records + preview->count,
                .width = preview->width,
-               .holds_values = ARENA_NEW(arena, bool, preview->width)};
-    if (!top.holds_values)
+               .kinds = ARENA_NEW(arena, CellKind, preview->width)};
+    if (!top.kinds)
         return fail_memory(error);
     profile_columns(&top);
-    const Record *start = first_full_record(&top, top.first), *header = NULL;
+    const Record *start = first_full_record(&top, top.first);
     start = start < top.end ? after_details(&top, start) : top.first;
-    if (options->header != HEADER_ABSENT) {
-        header = header_by_hints(&top, start + 1, options);
-        if (!header && top.value_columns > 0)
-            header = header_above_values(&top, start);
-        if (!header && (options->header == HEADER_PRESENT ||
-                        (top.value_columns == 0 && names_categories(&top, start, options))))
-            header = start;
-    }
+    const Record *header = options->header == HEADER_ABSENT ? NULL : choose_header(&top, start, options);
     heading->header = header;
     heading->first_row = header ? header + 1 : first_headless_row(&top, start);
     if (header && heading->first_row < top.end && holds_units(&top, heading->first_row))

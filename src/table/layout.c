@@ -37,7 +37,7 @@ static bool make_columns(Layout *layout, const Preview *preview, const Heading *
 
 /* On one line, and without the `# ` that NumPy puts before a header. */
 static void write_name(Span heading, size_t position, GString *name) {
-    if (position == 0 && heading.length > 2 && g_str_has_prefix(heading.text, "# ") &&
+    if (position == 0 && heading.length > 2 && strncmp(heading.text, "# ", 2) == 0 &&
         g_ascii_strncasecmp(heading.text, "# of", 4) != 0)
         heading = span_trimmed((Span){heading.text + 2, heading.length - 2});
     span_tidy(heading, name);

@@ -98,7 +98,7 @@ static void note_variants(Draft *draft, const Grouping *grouping) {
             tally_word(&variants, &draft->words.words[i]);
     }
     draft_note(draft, "merged-levels", variants,
-               "joined to a level that differs only in letter case or spacing", "");
+               "joined to a level that differs only in case, spacing or a full stop", "");
 }
 
 static int by_text(const void *left, const void *right) {

@@ -1,7 +1,5 @@
 #include "table/preview.h"
 
-#include "base/text.h"
-#include "table/limits.h"
 #include "table/splitter.h"
 
 /* Wide tables get fewer records, but enough to see past a title. */
@@ -14,15 +12,13 @@ typedef struct {
     Arena *arena;
 } Scan;
 
-static bool count_cells(const Scan *scan, Splitter *splitter, Record *record, fl_error *error) {
+static bool measure_record(const Scan *scan, Splitter *splitter, Record *record, fl_error *error) {
+    splitter->line = record->line;
     for (const char *at = record->start; !record->end; record->count++) {
-        Cell cell = split_cell(splitter, at);
+        Cell cell = split_nth_cell(splitter, at, record->count);
         if (!cell.end)
             return splitter_fail(splitter, scan->source->name, error);
-        if (record->count == MOST_COLUMNS)
-            return fail(
-                error, "%s, line %zu: this is over the limit of %s columns; keep fewer, or check --separator",
-                scan->source->name, record->line, count_text(MOST_COLUMNS).text);
+        record->filled += cell.span.length > 0;
         if (is_line_end(*cell.end))
             record->end = after_line_end(cell.end);
         at = cell.end + 1;
@@ -31,9 +27,7 @@ static bool count_cells(const Scan *scan, Splitter *splitter, Record *record, fl
     return true;
 }
 
-static bool read_record(const Scan *scan, Splitter *splitter, Record *record, fl_error *error) {
-    if (!count_cells(scan, splitter, record, error))
-        return false;
+static bool read_cells(const Scan *scan, Splitter *splitter, Record *record, fl_error *error) {
     record->cells = ARENA_NEW(scan->arena, PreviewCell, record->count);
     const char *at = record->start;
     for (size_t i = 0; record->cells && i < record->count; i++) {
@@ -42,10 +36,8 @@ static bool read_record(const Scan *scan, Splitter *splitter, Record *record, fl
         if (cell.fleeting)
             cell.span.text = span_copy(cell.span, scan->arena);
         record->cells[i] = (PreviewCell){cell.span, meaning.kind, meaning_vote(&meaning)};
-        record->filled += cell.span.length > 0;
         at = cell.end + 1;
     }
-    splitter->line = record->end_line;
     return !scan->arena->failed || fail_memory(error);
 }
 
@@ -74,19 +66,22 @@ static bool split_with(const Scan *scan, char separator, Preview *preview, fl_er
     *preview = (Preview){.separator = separator, .records = ARENA_NEW(scan->arena, Record, MOST_RECORDS)};
     if (!preview->records)
         return fail_memory(error);
-    const char *at = scan->start, *end = scan->source->text.text + scan->source->text.length;
-    size_t cells = 0, full_records = 0;
-    while (at < end && preview->count < MOST_RECORDS &&
-           (full_records < FEWEST_RECORDS || cells < ENOUGH_CELLS)) {
-        Record record = {.start = at, .line = splitter.line};
-        if (!read_record(scan, &splitter, &record, error))
-            return false;
-        at = record.end;
+    const char *end = scan->source->text.text + scan->source->text.length;
+    Record record = {.end = scan->start, .end_line = scan->line};
+    for (size_t cells = 0, wide_records = 0; record.end < end && preview->count < MOST_RECORDS &&
+                                             (wide_records < FEWEST_RECORDS || cells < ENOUGH_CELLS);) {
         /* A run of empty rows says no more than one does. */
-        if (record.filled > 0 || (preview->count > 0 && preview->records[preview->count - 1].filled > 0))
-            preview->records[preview->count++] = record;
+        bool after_content = record.filled > 0;
+        record = (Record){.start = record.end, .line = record.end_line};
+        if (!measure_record(scan, &splitter, &record, error))
+            return false;
+        if (record.filled == 0 && !after_content)
+            continue;
+        if (!read_cells(scan, &splitter, &record, error))
+            return false;
+        preview->records[preview->count++] = record;
         cells += record.count;
-        full_records += 2 * record.filled > record.count + 4;
+        wide_records += record.filled > 2;
     }
     preview->width = commonest_width(preview);
     return true;
@@ -127,7 +122,7 @@ static bool lines_are_values(const Preview *whole_lines) {
 /* Above 0 if the table can be split this way, and higher for a better way. */
 static double score_of(const Preview *split, const Preview *whole_lines) {
     if (split->width < 2)
-        return 0;
+        return split->count == 0; /* nothing but separators is an empty table */
     Fit fit = fit_of(split);
     size_t even_records = records_of_width(split, split->width);
     /* A first line of one cell is a title, or the name of the only column. */

@@ -92,8 +92,12 @@ static Spelling agreed_spelling(const Pass *pass) {
         day |= draft->column.spelling.date_order == 'd';
         month |= draft->column.spelling.date_order == 'm';
     }
-    return (Spelling){.decimal = point == comma ? '\0' : ".,"[comma],
-                      .date_order = day == month ? '\0' : "dm"[month]};
+    Spelling agreed = {0};
+    if (point != comma)
+        agreed.decimal = ".,"[comma];
+    if (day != month)
+        agreed.date_order = "dm"[month];
+    return agreed;
 }
 
 /* A column with neither a name nor a cell is only a spare separator. */
@@ -140,7 +144,9 @@ static bool fill_table(Table *table, Reader *reader, Pass *pass, fl_error *error
     table->name = arena_printf(&table->arena, "%s", reader->source.name);
     table->rows = pass->grid.rows;
     table->lines = pass->grid.lines;
-    table->separator = reader->layout.separator == NO_SEPARATOR ? ',' : reader->layout.separator;
+    table->separator = reader->layout.separator;
+    if (table->separator == NO_SEPARATOR)
+        table->separator = ',';
     table->has_header = reader->layout.has_header;
     table->columns = ARENA_NEW(&table->arena, Column, pass->table_width);
     arena_adopt(&table->arena, &pass->arena);

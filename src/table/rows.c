@@ -73,7 +73,7 @@ static bool read_row(RowReader *reader, Row *row, double *out) {
         const char *end = column < columns ? read_bare_number(reader, column, at, &value) : NULL;
         bool filled = end != NULL;
         if (!end) {
-            Cell cell = split_cell(&reader->splitter, at);
+            Cell cell = split_nth_cell(&reader->splitter, at, column);
             if (!(end = cell.end))
                 return false;
             filled = cell.span.length > 0;

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #define ZLIB_CONST
@@ -35,6 +37,16 @@ static bool fail_unreadable(const Source *source, fl_error *error) {
     return fail(error, "cannot read %s: %s", source->name, g_strerror(errno));
 }
 
+/* With small pages, the faults of a large read cost more than its copying. */
+static void ask_for_huge_pages(const Bytes *bytes) {
+#ifdef MADV_HUGEPAGE
+    enum { PAGE = 4096, WORTHWHILE = 4 << 20 };
+    size_t into_page = (uintptr_t)bytes->data % PAGE;
+    if (bytes->capacity >= WORTHWHILE)
+        madvise(bytes->data - into_page, bytes->capacity + into_page, MADV_HUGEPAGE);
+#endif
+}
+
 /* Reading, unlike mapping, survives a file that is cut short meanwhile. */
 static bool read_all(Source *source, int descriptor, fl_error *error) {
     struct stat status;
@@ -46,6 +58,8 @@ static bool read_all(Source *source, int descriptor, fl_error *error) {
                         MOST_GIGABYTES);
         if (!bytes_reserve(file, more, error))
             return false;
+        if (file->size == 0)
+            ask_for_huge_pages(file);
         ssize_t count = read(descriptor, file->data + file->size, room(file));
         if (count == 0)
             return true;
@@ -133,7 +147,7 @@ static bool convert(Source *source, const Bytes *bytes, const char *encoding, fl
     Bytes *out = &source->converted;
     size_t valid = 0;
     out->data = g_convert(bytes->data, (gssize)bytes->size, "UTF-8", encoding, &valid, &out->size, &fault);
-    if (g_error_matches(fault, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
+    if (fault && fault->code != G_CONVERT_ERROR_ILLEGAL_SEQUENCE)
         return fail(error, "--encoding %s is not known; `iconv -l` lists the names", encoding);
     if (!out->data || valid < bytes->size)
         return fail(error, "%s, line %zu: this is not %s text; try another --encoding", source->name,

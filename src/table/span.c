@@ -86,6 +86,7 @@ void span_fold(Span span, GString *out) {
         else if (!g_ascii_isspace(at[1]))
             out->str[kept++] = ' ';
     }
+    kept -= kept > 1 && out->str[kept - 1] == '.' && out->str[kept - 2] != '.';
     g_string_truncate(out, kept);
 }
 

@@ -31,7 +31,7 @@ Span span_trimmed(Span span);
 char *span_copy(Span span, Arena *arena);
 
 /* Both replace the contents of `out`. Tidy text has its accents composed. Folded text is the same for all
- * spellings that differ only in letter case, letter width or spacing. */
+ * spellings that differ only in letter case, letter width, spacing or a closing full stop. */
 void span_tidy(Span span, GString *out);
 void span_fold(Span span, GString *out);
 

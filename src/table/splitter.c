@@ -21,7 +21,7 @@ VECTORISED size_t count_line_ends(Span span) {
 
 Splitter splitter_new(char separator, size_t line) {
     Splitter splitter = {.separator = separator, .line = line};
-    csv_init(&splitter.parser, CSV_STRICT);
+    csv_init(&splitter.parser, CSV_STRICT | CSV_APPEND_NULL);
     csv_set_delim(&splitter.parser, (unsigned char)separator);
     csv_set_blk_size(&splitter.parser, 1 << 14);
     return splitter;
@@ -97,10 +97,18 @@ Cell split_cell(Splitter *splitter, const char *start) {
     return decoded_cell(splitter, start);
 }
 
+Cell split_nth_cell(Splitter *splitter, const char *start, size_t position) {
+    return position < MOST_COLUMNS ? split_cell(splitter, start) : faulty(splitter, SPLIT_WIDE_ROW);
+}
+
 bool splitter_fail(const Splitter *splitter, const char *file, fl_error *error) {
     NumberText limit = count_text(MOST_CELL_BYTES);
     if (splitter->fault == SPLIT_NO_MEMORY)
         return fail_memory(error);
+    if (splitter->fault == SPLIT_WIDE_ROW)
+        return fail(error,
+                    "%s, line %zu: this is over the limit of %s columns; keep fewer, or check --separator",
+                    file, splitter->line, count_text(MOST_COLUMNS).text);
     if (splitter->fault == SPLIT_LONG_CELL)
         return fail(error,
                     "%s, line %zu: a cell is over the limit of %s bytes; shorten it, or check --separator",

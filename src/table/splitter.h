@@ -11,7 +11,7 @@
 /* A table of one column has no separator, and text holds no NUL. */
 enum { NO_SEPARATOR = '\0' };
 
-typedef enum { SPLIT_FINE, SPLIT_OPEN_QUOTE, SPLIT_LONG_CELL, SPLIT_NO_MEMORY } SplitFault;
+typedef enum { SPLIT_FINE, SPLIT_OPEN_QUOTE, SPLIT_LONG_CELL, SPLIT_WIDE_ROW, SPLIT_NO_MEMORY } SplitFault;
 
 typedef struct {
     char separator; /* a space stands for any run of spaces */
@@ -31,6 +31,9 @@ void splitter_clear(Splitter *splitter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Splitter, splitter_clear)
 
 Cell split_cell(Splitter *splitter, const char *start);
+
+/* The same, for the cell at this position in a row that may be over the limit. */
+Cell split_nth_cell(Splitter *splitter, const char *start, size_t position);
 
 /* Explains the splitter's fault, and is false. */
 bool splitter_fail(const Splitter *splitter, const char *file, fl_error *error);

@@ -125,7 +125,7 @@ static bool check_agreement(const Draft *draft, const Evidence *evidence, int wa
     CellTally against = evidence->only[!way];
     size_t values = draft->kinds[wanted_kind(draft)];
     bool slips = (against.count == 1 && values > 2) || 50 * against.count <= values;
-    if (against.count == 0 || (slips && (forced || !of_dates(draft))))
+    if (!against.first || (slips && (forced || !of_dates(draft))))
         return true;
     g_autofree char *fault = g_strdup_printf(
         "is not %s, as %s; %s, or pass --type '%s=category'", spellings[of_dates(draft)][way],
@@ -145,7 +145,7 @@ static bool note_strays(Draft *draft, int way, fl_error *error) {
         if (has_content && isnan(meaning->readings[way]))
             tally_word(&strays, &draft->words.words[i]);
     }
-    if (strays.count > 0 && draft->kinds[wanted_kind(draft)] == 0)
+    if (strays.first && draft->kinds[wanted_kind(draft)] == 0)
         return fail_at(draft, strays.first,
                        of_dates(draft)
                            ? "is not a date, and this column must hold dates; write them like 2026-04-30"
@@ -211,7 +211,7 @@ bool draft_make_values(Draft *draft, const Spelling *others, fl_error *error) {
         draft->state = DRAFT_NEEDS_TEXT;
         return true;
     }
-    if (open && way == EITHER_WAY)
+    if (evidence.open.first && way == EITHER_WAY)
         return fail_ambiguous(draft, evidence.open.first, error);
     if (open)
         note_guess(draft, &evidence, way);
