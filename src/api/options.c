@@ -210,6 +210,16 @@ static bool set_fail_on(fl_settings *settings, const char *value, fl_error *erro
     return true;
 }
 
+static bool set_image(fl_settings *settings, const char *value, fl_error *error) {
+    g_auto(GStrv) sides = g_strsplit(value, "x", 0);
+    ImageShape image;
+    if (g_strv_length(sides) != 2 || !read_whole(sides[0], 1, 4096, &image.width, error) ||
+        !read_whole(sides[1], 1, 4096, &image.height, error))
+        return fail(error, "expected a width and a height in pixels, such as 28x28");
+    settings->sample.image = image;
+    return true;
+}
+
 static bool set_at(fl_settings *settings, const char *value, fl_error *error) {
     return (text_to_number(value, &settings->at) && settings->at >= 1 && settings->at <= 1e15) ||
            fail(error, "expected a number of rows, such as 50000");
@@ -233,6 +243,8 @@ static const Option OPTIONS[] = {
      set_keep,
      true},
     {{"task", "KIND", "Table", "regression or classification, where the guess is wrong", STUDIES}, set_task},
+    {{"image", "WxH", "Table", "the features are the pixels of a picture of this size, row by row", STUDIES},
+     set_image},
     {{"model", "SPEC", "Models", "such as tree:depth=20, poly:degree=0..5 or knn:k=1/3/10; may be repeated",
       STUDIES},
      set_model,

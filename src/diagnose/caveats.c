@@ -46,6 +46,24 @@ static void note_edge(const Study *study, const Ladder *ladder, Findings *findin
         values[0] > best->model.rung.value[0] ? "above that" : "below that");
 }
 
+/* Belkin, Hsu, Ma and Mandal's double descent: the error peaks where a network can just fit its rows. */
+static void note_second_descent(const Study *study, const Ladder *ladder, Findings *findings) {
+    const double noticeable = 0.1;
+    const Score *peak = NULL, *after = NULL;
+    EACH_RUNG (score, ladder)
+        if ((!peak || score->validation > peak->validation) && first_dip(&study->standard, score))
+            peak = score;
+    EACH_RUNG (score, ladder)
+        if (peak && score_validated(score) && model_on_same_ladder(&score->model, &peak->model) &&
+            model_compare(&score->model, &peak->model) > 0 && (!after || score_beats(score, after)))
+            after = score;
+    if (after && clearly_worse(&study->standard, peak, after, noticeable))
+        findings_add(findings, "second-descent",
+                     "This ladder descends twice: the error on new rows rises from %s to a peak at %s, and "
+                     "falls again to %s. Do not stop at the first rise; wider networks may do better still.",
+                     first_dip(&study->standard, peak)->name, peak->name, after->name);
+}
+
 static void note_subsampling(const Study *study, Findings *findings) {
     g_autoptr(GString) list = g_string_new(NULL);
     g_auto(Arena) arena = {0};
@@ -66,7 +84,9 @@ static void note_subsampling(const Study *study, Findings *findings) {
 void caveats_add(const Study *study, Findings *findings) {
     note_few_rows(study, findings);
     if (study->choice.best)
-        EACH_LADDER (ladder, study->ladders)
+        EACH_LADDER (ladder, study->ladders) {
             note_edge(study, ladder, findings);
+            note_second_descent(study, ladder, findings);
+        }
     note_subsampling(study, findings);
 }

@@ -90,5 +90,7 @@ bool examine_conclude(Study *study, fl_error *error) {
     for (size_t i = 0; i < study->diagnosis_count; i++)
         if (study->diagnoses[i].score->growth)
             diagnose(study, &study->diagnoses[i]);
+        else if (study->diagnoses[i].verdict == VERDICT_UNSTABLE)
+            remedies_list(study, &study->diagnoses[i]);
     return true;
 }

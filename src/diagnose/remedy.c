@@ -38,10 +38,31 @@ static bool target_is_skewed(const Lab *lab) {
     return !lab->data->classes && least >= 0 && cubes > 0.5 * pow(squares, 1.5);
 }
 
+static bool has_untried_cures(const Model *model, size_t position) {
+    const ModelOption *option = &model->family->options[position];
+    return option->cures[0] != 0 && model->rung.value[position] == option->fallback;
+}
+
+/* Switches on each regulariser in turn. Its first value, or each of its words, may draw on `first_budget`. */
+static void enter_cures(Study *study, const Model *model, double share, double *first_budget,
+                        double *budget) {
+    for (size_t cure = 0; cure < OPTION_CURES; cure++)
+        for (size_t position = 1; position < model->family->option_count; position++) {
+            const ModelOption *option = &model->family->options[position];
+            Model cured = *model;
+            cured.rung.value[position] = option->cures[cure];
+            if (has_untried_cures(model, position) && option->cures[cure] != 0)
+                contest_enter_variant(study, &cured, 1, share,
+                                      cure == 0 || option->words ? first_budget : budget);
+        }
+}
+
 /* False where the option cannot move that way. A penalty that is off starts at 1. */
 static bool step_option(Model *model, size_t position, bool more_flexible) {
     const ModelOption *option = &model->family->options[position];
     double before = model->rung.value[position];
+    if (has_untried_cures(model, position))
+        return false;
     bool larger = more_flexible == (option->flexibility > 0);
     double after = larger ? (before == 0 ? 1 : before * STEP) : before / STEP;
     after = option->whole ? round(after) : round_to_digits(after, 2);
@@ -105,8 +126,10 @@ static void enter_for_user(Study *study, const Score *score, bool skewed, double
         for (size_t i = 0; i < G_N_ELEMENTS(penalties); i++)
             contest_enter_variant(study, &penalties[i], 1, 1, budget);
     }
-    if (has_wide_gap(score) || (misfit && score->train < study->choice.pick->validation))
+    if (has_wide_gap(score) || (misfit && score->train < study->choice.pick->validation)) {
         enter_steps(study, &score->model, 1, false, budget);
+        enter_cures(study, &score->model, 1, misfit ? &(double){INFINITY} : budget, budget);
+    }
     if (misfit && score->train > WIDE_GAP * study->choice.pick->validation)
         enter_steps(study, &score->model, 1, true, budget);
 }
@@ -124,6 +147,15 @@ static void enter_logarithms(Study *study, double *budget) {
     }
 }
 
+static void enter_lower_rates(Study *study, const Score *score) {
+    Model lower[] = {score->model, score->model};
+    size_t rate = family_option(score->model.family, "rate");
+    lower[0].rung.value[rate] = round_to_digits(score->model.rung.value[rate] / 10, 2);
+    lower[1].rung.value[rate] = score->model.family->options[rate].fallback;
+    if (isfinite(score->model.rung.value[rate]))
+        contest_enter_variant(study, lower, G_N_ELEMENTS(lower), 1, &(double){INFINITY});
+}
+
 void remedies_enter(Study *study) {
     const Score *leader = study->choice.best;
     bool skewed = target_is_skewed(&study->lab);
@@ -133,8 +165,11 @@ void remedies_enter(Study *study) {
         enter_logarithms(study, &budget);
     enter_steps(study, &ladder, leader->ladder->share, false, &budget);
     enter_steps(study, &ladder, leader->ladder->share, true, &budget);
+    enter_cures(study, &leader->model, leader->ladder->share, &budget, &budget);
     /* The user's own models get their remedies at any size: a few times what they cost themselves. */
     EACH_SCORE (score, study->ladders) {
+        if (score->ladder->origin == ORIGIN_USER && score->unstable)
+            enter_lower_rates(study, score);
         if (score->ladder->origin != ORIGIN_USER || !score_validated(score) ||
             (score->ladder->count > 3 && score != ladder_best(score->ladder)))
             continue;
@@ -171,9 +206,15 @@ static const char *describe(size_t change, const Model *from, const Model *to, A
         return change == CHANGE_L1   ? "use an L1 penalty"
                : change == CHANGE_L2 ? "use an L2 penalty"
                                      : "switch model";
-    const char *name = from->family->options[change].name;
-    return arena_printf(arena, "%s %s", to->rung.value[change] < from->rung.value[change] ? "lower" : "raise",
-                        name);
+    const ModelOption *option = &from->family->options[change];
+    double before = from->rung.value[change], after = to->rung.value[change];
+    bool is_amount = !option->words && !(option->infinity && isinf(before + after));
+    return arena_printf(arena, "%s %s",
+                        has_untried_cures(from, change)         ? "add"
+                        : !is_amount                            ? "change"
+                        : option_is_less(option, after, before) ? "lower"
+                                                                : "raise",
+                        option->name);
 }
 
 static void add_remedy(Diagnosis *diagnosis, Remedy remedy) {
@@ -200,7 +241,8 @@ void remedies_list(Study *study, Diagnosis *diagnosis) {
             best[change] = score;
     }
     for (size_t change = 0; change < CHANGE_COUNT; change++)
-        if (best[change] && clearly_worse(&study->standard, patient, best[change], SMALLEST_GAIN))
+        if (best[change] &&
+            (patient->unstable || clearly_worse(&study->standard, patient, best[change], SMALLEST_GAIN)))
             add_remedy(diagnosis, (Remedy){best[change], describe(change, &patient->model,
                                                                   &best[change]->model, &study->lab.arena)});
 }

@@ -10,7 +10,8 @@ static const double CHANCE = 0.1; /* one-sided: a misfit left unreported costs a
 enum { FEWEST_BLOCKS = 4 };
 
 const char *verdict_name(Verdict verdict) {
-    static const char *const names[] = {"inconclusive", "balanced", "underfit", "overfit", "no-signal"};
+    static const char *const names[] = {"inconclusive", "balanced",  "underfit",
+                                        "overfit",      "no-signal", "unstable"};
     return names[verdict];
 }
 
@@ -42,13 +43,25 @@ static Verdict verdict_with(const Standard *standard, const Score *score, bool v
                                                                           : VERDICT_BALANCED;
 }
 
+const Score *first_dip(const Standard *standard, const Score *score) {
+    const Score *dip = NULL;
+    if (!score->model.family->option_count || !score->model.family->options[0].is_widths)
+        return NULL;
+    EACH_RUNG (other, score->ladder)
+        if (model_on_same_ladder(&other->model, &score->model) &&
+            model_compare(&other->model, &score->model) < 0 && other->train > score->train &&
+            (!dip || score_beats(other, dip)))
+            dip = other;
+    return dip && clearly_worse(standard, score, dip, MATTERS) ? dip : NULL;
+}
+
 /* The excess has two parts: against the best of the rung's own ladder, which its side explains, and that
  * rung's against the pick. For a linear model the gap between training and validation is twice the variance.
  */
 Verdict verdict_by_position(const Standard *standard, const Score *score) {
     const Score *own_best = ladder_best(score->ladder);
     if (!own_best || !score_validated(score))
-        return VERDICT_INCONCLUSIVE;
+        return score->unstable ? VERDICT_UNSTABLE : VERDICT_INCONCLUSIVE;
     double within = score->validation - own_best->validation;
     double between = fmax(own_best->validation - standard->pick->validation, 0);
     double variance = CLAMP((own_best->validation - own_best->train) / 2, 0, between);
@@ -56,7 +69,7 @@ Verdict verdict_by_position(const Standard *standard, const Score *score) {
         variance = 0;
     else if (own_best->train < standard->pick->train)
         variance = fmax(variance, between * (1 - own_best->train / standard->pick->validation));
-    variance += model_compare(&score->model, &own_best->model) > 0 ? within : 0;
+    variance += model_compare(&score->model, &own_best->model) > 0 || first_dip(standard, score) ? within : 0;
     return verdict_with(standard, score, 2 * variance > within + between);
 }
 

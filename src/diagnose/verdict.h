@@ -10,7 +10,8 @@ typedef enum {
     VERDICT_BALANCED,
     VERDICT_UNDERFIT,
     VERDICT_OVERFIT,
-    VERDICT_NO_SIGNAL
+    VERDICT_NO_SIGNAL,
+    VERDICT_UNSTABLE
 } Verdict;
 
 const char *verdict_name(Verdict verdict);
@@ -28,6 +29,10 @@ bool can_rank(const Lab *lab);
 /* Whether `score` is worse than `rival` by more than chance, and by at least this share of the rival's loss.
  */
 bool clearly_worse(const Standard *standard, const Score *score, const Score *rival, double share);
+
+/* The best narrower network on the ladder, if it is clearly better though it fits its own rows less closely.
+ * Then `score` is past a rise, and overfits even if wider ones are better again. */
+const Score *first_dip(const Standard *standard, const Score *score);
 
 /* Tells the direction of a misfit from the rung's place on its ladder. */
 Verdict verdict_by_position(const Standard *standard, const Score *score);

@@ -15,6 +15,11 @@ typedef struct {
     bool is_date; /* a number of days since 1970 */
 } Feature;
 
+/* Features that are the pixels of a picture, row by row. All zeros for any other table. */
+typedef struct {
+    size_t width, height;
+} ImageShape;
+
 typedef struct {
     size_t rows;
     const Feature *features; /* there may be none */
@@ -22,11 +27,20 @@ typedef struct {
     const double *target;  /* a finite number, or a class index; NULL in rows to predict */
     const double *weights; /* positive, or NULL for all ones */
     size_t classes;        /* 0 for regression, else 2 or more */
+    ImageShape image;
 } Dataset;
 
 /* Numbers in one prediction: the value; the probability of class 1 of two; or one probability a class. */
 static inline size_t dataset_outputs(const Dataset *data) {
     return data->classes > 2 ? data->classes : 1;
+}
+
+/* Whether there is a numeric feature for each pixel, and no other. A shape of all zeros suits any. */
+static inline bool dataset_suits_image(const Dataset *data, ImageShape image) {
+    for (size_t feature = 0; image.width > 0 && feature < data->feature_count; feature++)
+        if (data->features[feature].levels)
+            return false;
+    return image.width == 0 || image.width * image.height == data->feature_count;
 }
 
 static inline double dataset_weight(const Dataset *data, size_t row) {

@@ -6,8 +6,9 @@
 #include "base/parallel.h"
 #include "base/rows.h"
 #include "encode/dataset.h"
+#include "split/lineup.h"
 
-enum { RUNG_OPTIONS = 16, LADDER_STEP_RUNGS = 64, PREDICT_BLOCK = 2048 };
+enum { RUNG_OPTIONS = 20, OPTION_CURES = 2, LADDER_STEP_RUNGS = 64, PREDICT_BLOCK = 2048 };
 
 /* One `name=value` of a model. A family's first option is its rung: the one that default ladders vary. */
 typedef struct {
@@ -18,6 +19,13 @@ typedef struct {
     bool whole;
     int flexibility; /* +1 if larger values fit the rows more closely, -1 if less closely, else 0 */
     bool shared;     /* one fit serves every value of it */
+
+    /* The rest is optional. */
+    const char *alias;          /* another name that is accepted */
+    const char *const *words;   /* ended by NULL; the value is a word's position */
+    const char *infinity;       /* the word for INFINITY; without one, "none" stands for such a fallback */
+    bool is_widths;             /* the value is a code from widths.h, written as 64x32 */
+    double cures[OPTION_CURES]; /* to try against overfitting while it is at its fallback; 0 ends the list */
 } ModelOption;
 
 /* A value for each of the family's options, in their order. */
@@ -36,11 +44,14 @@ typedef struct {
     const void *shared; /* from the family's `share`, or NULL: a fit must work without */
     uint64_t parts;     /* if not 0, `rows` is the union of these parts (a bit each), with data->weights */
     Worker *worker;
+    RowTies ties; /* what a fit must respect if it holds out some of its own rows */
+    double gap;   /* the time to leave before those */
 } FitTask;
 
 /* Why the rows cannot settle a rung, with the counts; empty for a rung that was fitted. */
 typedef struct {
     char reason[160];
+    bool unstable; /* the fault is not in the rows: the fit's updates did not settle */
 } Unsettled;
 
 /* The size of the fits to come, from which default ladders and costs follow. */

@@ -1,4 +1,5 @@
-sources += files('constant.c', 'fitted.c', 'model.c', 'spec.c')
+sources += files('constant.c', 'fitted.c', 'model.c', 'widths.c', 'spec.c')
 sources += files('knn.c', 'knn_predict.c', 'knn_shortlist.c', 'scaling.c')
 subdir('linear')
+subdir('network')
 subdir('trees')

@@ -1,9 +1,11 @@
 #include "family/model.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "family/registry.h"
+#include "family/widths.h"
 
 #define LIST_FAMILY(name) &name##_family,
 static const Family *const FAMILIES[] = {EACH_FAMILY(LIST_FAMILY)};
@@ -34,6 +36,21 @@ static bool same_value(double left, double right) {
     return left == right || (isnan(left) && isnan(right));
 }
 
+bool option_is_less(const ModelOption *option, double left, double right) {
+    return option->is_widths && !isnan(left + right) ? widths_are_smaller(left, right) : left < right;
+}
+
+const char *option_infinity(const ModelOption *option) {
+    return option->infinity ? option->infinity : "none";
+}
+
+size_t family_option(const Family *family, const char *name) {
+    size_t position = 0;
+    while (position < family->option_count && strcmp(family->options[position].name, name) != 0)
+        position++;
+    return position;
+}
+
 int model_compare(const Model *left, const Model *right) {
     if (left->family != right->family)
         return family_position(left->family) < family_position(right->family) ? -1 : 1;
@@ -41,8 +58,10 @@ int model_compare(const Model *left, const Model *right) {
         return left->log_target ? 1 : -1;
     for (size_t option = 0; option < left->family->option_count; option++) {
         double a = left->rung.value[option], b = right->rung.value[option];
-        if (!same_value(a, b))
-            return (a < b) == (left->family->options[option].flexibility >= 0) ? -1 : 1;
+        if (same_value(a, b))
+            continue;
+        const ModelOption *about = &left->family->options[option];
+        return option_is_less(about, a, b) == (about->flexibility >= 0) ? -1 : 1;
     }
     return 0;
 }
@@ -62,6 +81,15 @@ bool model_shares_fit(const Model *left, const Model *right) {
     return true;
 }
 
+static void append_value(GString *text, const ModelOption *option, double value) {
+    if (option->is_widths)
+        widths_append(text, value);
+    else
+        g_string_append(text, option->words  ? option->words[(size_t)value]
+                              : isinf(value) ? option_infinity(option)
+                                             : exact_text(value).text);
+}
+
 const char *model_name(const Model *model, Arena *arena) {
     g_autoptr(GString) name = g_string_new(model->family->name);
     char joint = ':';
@@ -70,8 +98,8 @@ const char *model_name(const Model *model, Arena *arena) {
         double value = model->rung.value[position];
         if (isnan(value) || (position > 0 && value == option->fallback))
             continue;
-        g_string_append_printf(name, "%c%s=%s", joint, option->name,
-                               isinf(value) ? "none" : exact_text(value).text);
+        g_string_append_printf(name, "%c%s=", joint, option->name);
+        append_value(name, option, value);
         joint = ',';
     }
     if (model->log_target)

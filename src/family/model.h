@@ -14,6 +14,12 @@ typedef struct {
 const Family *family_at(size_t position);
 size_t family_position(const Family *family);
 
+/* The position of the option with this name, or the family's count of options if it has none. */
+size_t family_option(const Family *family, const char *name);
+
+bool option_is_less(const ModelOption *option, double left, double right);
+const char *option_infinity(const ModelOption *option); /* the word for that value */
+
 /* The family's default ladder, with every other option at its fallback. */
 Model model_default(const Family *family);
 bool model_is_ladder(const Model *model);

@@ -9,13 +9,15 @@
     X(constant) \
     X(lasso) \
     X(ridge) \
+    X(sgd) \
     X(poly) \
     X(bayes) \
     X(spline) \
     X(tree) \
     X(knn) \
     X(forest) \
-    X(boost)
+    X(boost) \
+    X(mlp)
 /* clang-format on */
 
 #define DECLARE_FAMILY(name) extern const Family name##_family;

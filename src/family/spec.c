@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "family/widths.h"
 
 /* A range of an option that is not a whole number gets this many rungs, spaced by ratio unless it touches 0.
  */
@@ -19,10 +20,25 @@ static bool fail_too_long(fl_error *error) {
     return fail(error, "that is more than the limit of %d rungs; list fewer, as in 1/3/10/30", MOST_RUNGS);
 }
 
+static bool read_word(const ModelOption *option, const char *word, double *value, fl_error *error) {
+    for (size_t position = 0; option->words[position]; position++)
+        if (g_ascii_strcasecmp(word, option->words[position]) == 0) {
+            *value = (double)position;
+            return true;
+        }
+    g_autofree char *all = g_strjoinv(", ", (char **)option->words);
+    return fail(error, "%s is one of %s, not '%s'", option->name, all, word);
+}
+
 static bool read_value(const Values *values, char *word, double *value, fl_error *error) {
     const ModelOption *option = values->option;
-    if (isinf(option->fallback) && g_ascii_strcasecmp(g_strstrip(word), "none") == 0) {
-        *value = option->fallback;
+    if (option->words)
+        return read_word(option, g_strstrip(word), value, error);
+    if (option->is_widths)
+        return widths_parse(g_strstrip(word), value, error);
+    if ((isinf(option->fallback) || option->infinity) &&
+        g_ascii_strcasecmp(g_strstrip(word), option_infinity(option)) == 0) {
+        *value = INFINITY;
         return true;
     }
     if (!text_to_number(g_strstrip(word), value) || (option->whole && *value != floor(*value)))
@@ -45,6 +61,8 @@ static bool add_value(Values *values, double value, fl_error *error) {
 }
 
 static bool add_range(Values *values, double first, double last, fl_error *error) {
+    if (values->option->is_widths && fmax(first, last) > WIDEST_LAYER)
+        return fail(error, "a range is for a single layer; list deeper networks, as in 8x8/16x16");
     double steps = values->option->whole ? fabs(last - first) : REAL_RANGE_RUNGS - 1;
     if (!(steps < MOST_RUNGS))
         return fail_too_long(error);
@@ -111,7 +129,9 @@ static bool apply_setting(Spec *spec, const char *setting, bool *given, Arena *a
         return set_target(spec, g_strstrip(sides[1]), error);
     for (size_t position = 0; position < family->option_count; position++) {
         names[position] = family->options[position].name;
-        if (g_ascii_strcasecmp(name, names[position]) != 0)
+        const char *alias = family->options[position].alias;
+        if (g_ascii_strcasecmp(name, names[position]) != 0 &&
+            !(alias && g_ascii_strcasecmp(name, alias) == 0))
             continue;
         if (given[position])
             return fail(error, "%s is given twice; a list is written with slashes, as in 1/3/10", name);

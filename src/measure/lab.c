@@ -75,7 +75,9 @@ bool lab_fit(const Lab *lab, const Strand *strand, const Resample *resample, Wor
                     .key = resample->key,
                     .shared = lab->shared[family_position(strand->family)],
                     .parts = resample->parts,
-                    .worker = worker};
+                    .worker = worker,
+                    .ties = lab->plan->ties,
+                    .gap = lab->plan->options.gap};
     return rows.failed ? fail_memory(error) : fitted_make(fitted, strand, task, arena, error);
 }
 

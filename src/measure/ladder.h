@@ -14,6 +14,7 @@ typedef struct Score {
     struct Score *next; /* in the ladder's order */
     bool measured;
     const char *unsettled; /* why there is no fit, or NULL */
+    bool unstable;         /* in some fit, that was because the updates did not settle */
     double train, validation;
     double train_squared, squared;  /* the same in squared error, or the Brier score */
     double *block_loss;             /* weighted sums, a block of the plan each */

@@ -9,7 +9,7 @@ enum { MOST_KEPT_NUMBERS = 2 << 20 };
 
 typedef struct {
     Tally train, validation;
-    const char **unsettled; /* a rung each */
+    const Unsettled **unsettled; /* a rung each; NULL for one that was fitted */
     const double *adjustments;
 } CutResult;
 
@@ -30,10 +30,11 @@ static bool score_cut(void *self, Trial *trial, fl_error *error) {
     const Validation *validation = self;
     const Lab *lab = validation->lab;
     CutResult *result = &validation->results[trial->index];
-    result->unsettled = ARENA_ZEROED(trial->kept, const char *, trial->fitted.rung_count);
+    result->unsettled = ARENA_ZEROED(trial->kept, const Unsettled *, trial->fitted.rung_count);
     for (size_t rung = 0; result->unsettled && rung < trial->fitted.rung_count; rung++)
         if (!fitted_settled(&trial->fitted, rung))
-            result->unsettled[rung] = arena_printf(trial->kept, "%s", trial->fitted.unsettled[rung].reason);
+            result->unsettled[rung] =
+                arena_copy(trial->kept, &trial->fitted.unsettled[rung], 1, sizeof(Unsettled));
     if (trial->fitted.adjustments)
         result->adjustments =
             arena_copy(trial->kept, trial->fitted.adjustments, trial->fitted.rung_count, sizeof(double));
@@ -51,15 +52,16 @@ static bool score_cut(void *self, Trial *trial, fl_error *error) {
 }
 
 /* A rung has a score only if every cut could fit it: a mean over the easy cuts would flatter it. */
-static const char *why_unsettled(const Validation *validation, size_t rung) {
+static const char *why_unsettled(const Validation *validation, size_t rung, bool *unstable) {
     size_t cuts = validation->lab->plan->cut_count, failed = 0;
     const char *reason = NULL;
     for (const CutResult *result = validation->results; result < validation->results + cuts; result++) {
         /* Standard errors square the losses. */
         bool overflows = !(result->validation.squared[rung] + result->train.squared[rung] < 1e150);
-        const char *own = result->unsettled[rung] ? result->unsettled[rung]
+        const char *own = result->unsettled[rung] ? result->unsettled[rung]->reason
                           : overflows             ? "its predictions overflow"
                                                   : NULL;
+        *unstable |= result->unsettled[rung] && result->unsettled[rung]->unstable;
         failed += own != NULL;
         reason = reason ? reason : own;
     }
@@ -101,7 +103,7 @@ static bool merge_cuts(void *self, fl_error *error) {
         if (score->measured)
             continue;
         score->measured = true;
-        score->unsettled = why_unsettled(validation, rung);
+        score->unsettled = why_unsettled(validation, rung, &score->unstable);
         score->block_loss = ARENA_ZEROED(&lab->arena, double, lab->plan->blocks.count);
         score->cut_loss = ARENA_NEW(&lab->arena, double, lab->plan->cut_count);
         score->cut_adjustment = ARENA_ZEROED(&lab->arena, double, lab->plan->cut_count);

@@ -5,6 +5,9 @@
 
 enum { MOST_TOLD_IN_FULL = 3 };
 
+static const char UNSTABLE_ADVICE[] =
+    " The updates are too large: lower the rate. `fitladder train` shows them.";
+
 NumberText report_brief(const Report *report, Json *entry, const char *path) {
     double score = get_number(entry, path);
     return brief_text(fabs(score) < 1e-9 * fabs(report->typical) ? 0 : score);
@@ -77,7 +80,8 @@ static void write_headline(const Report *report, Json *entry, const char *verdic
     const char *verb = strcmp(metric, "rmse") == 0 || strcmp(metric, "mae") == 0 ? "misses by" : "scores";
     g_autoptr(GString) text = g_string_new(model);
     if (*get_string(entry, "unsettled"))
-        g_string_append_printf(text, " has no score: %s.", get_string(entry, "unsettled"));
+        g_string_append_printf(text, " has no score: %s.%s", get_string(entry, "unsettled"),
+                               strcmp(verdict, "unstable") == 0 ? UNSTABLE_ADVICE : "");
     else if (!get_json(entry, "validation"))
         g_string_append_printf(text, " %s %s on rows it has seen (%s), and was not tried on others.", verb,
                                report_brief(report, entry, "train").text, label);
@@ -158,7 +162,9 @@ static void write_remedies(const Report *report, Json *diagnosis) {
         grid_cell(&grid, "%s", get_string(remedy, "change"));
         grid_cell(&grid, "%s", get_string(remedy, "model"));
         grid_cell(&grid, "%s", report_brief(report, remedy, "validation").text);
-        if (get_flag(report->document, "higher_is_better"))
+        if (isnan(change))
+            grid_cell(&grid, "%s", "");
+        else if (get_flag(report->document, "higher_is_better"))
             grid_cell(&grid, "+%s", rounded_text(change, 2).text);
         else
             grid_cell(&grid, "%+.0f%%", 100 * change / before);
@@ -207,7 +213,9 @@ void write_answer(const Report *report) {
     bool in_full = is_check && (report->all || get_length(document, "diagnoses") <= MOST_TOLD_IN_FULL);
     if (no_signal)
         write_no_signal(report, is_check);
-    if (!pick) {
+    if (!pick && strcmp(get_string(document, "verdict"), "unstable") == 0) {
+        write_headline(report, get_json(document, "diagnoses/0"), "unstable");
+    } else if (!pick) {
         write_labelled(report, "inconclusive", "The rows can settle none of these rungs. Try a simpler one.");
     } else if (in_full) {
         EACH_ITEM (diagnosis, document, "diagnoses")

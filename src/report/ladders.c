@@ -12,7 +12,8 @@ static void add_rung(Grid *grid, const Report *report, Json *rung, const char *r
     grid_cell(grid, "%s", report_score(report, rung, "train").text);
     grid_cell(grid, "%s", report_score(report, rung, "validation").text);
     if (*unsettled)
-        grid_cell(grid, "no score: %s", unsettled);
+        grid_cell(grid, "%s: %s", strcmp(get_string(rung, "verdict"), "unstable") ? "no score" : "unstable",
+                  unsettled);
     else
         grid_cell(grid, "%s%s%s", get_string(rung, "verdict"),
                   is_pick                           ? "  <- pick"

@@ -243,6 +243,14 @@ static bool split_rows(Making *making, fl_error *error) {
     if (!schema_dataset(&sample->schema, opened, segments, &making->crew, arena, &sample->open, error) ||
         !schema_dataset(&sample->schema, &closed, 1, &making->crew, arena, &sample->sealed, error))
         return false;
+    if (!dataset_suits_image(&sample->open, request->image))
+        return fail(
+            error,
+            "--image needs %s numeric features and no others, and the table gives %s features; choose "
+            "them with --features or --ignore",
+            count_text(request->image.width * request->image.height).text,
+            count_text(sample->open.feature_count).text);
+    sample->open.image = request->image;
     sample->open_lines = lines_of(opened, segments, sample->open.rows, arena);
     sample->sealed_lines = lines_of(&closed, 1, sample->sealed.rows, arena);
     SplitOptions split = request->split;

@@ -23,6 +23,7 @@ typedef struct {
     SplitOptions split;  /* `repeats` may be 0, for what the effort calls for */
     double sealed_share; /* NaN for the default */
     bool gap_in_days;    /* the gap was given with a unit of time */
+    ImageShape image;
     Effort effort;
     const char *metric;       /* NULL for the default */
     const char *const *costs; /* ended by NULL, or NULL */

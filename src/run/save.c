@@ -56,6 +56,7 @@ static bool add_rows(Draft *draft, const Sample *sample, fl_error *error) {
     record_put(&split, "final_rows", RECORD_UINT32S, final.fit.index, final.fit.count);
     record_put(&split, "sealed_blocks", RECORD_UINT32S, sample->sealed_blocks.starts,
                sample->sealed_blocks.count + 1);
+    put_fit_context(&split, &sample->plan, sample->open.image);
     g_variant_dict_insert(&split, "final_key", "t", (guint64) final.key);
     g_autoptr(GVariant) record = g_variant_ref_sink(g_variant_dict_end(&split));
     return draft_add(draft, "rows.bin", pieces, 2 * columns, error) &&

@@ -137,12 +137,39 @@ static bool point_at_columns(Stored *stored) {
     return valid && codes_are_valid(values, data->rows, data->classes, false);
 }
 
+void put_fit_context(GVariantDict *record, const Plan *plan, ImageShape image) {
+    size_t rows = plan->pool.count;
+    record_put(record, "units", RECORD_UINT32S, plan->ties.unit, plan->ties.unit ? rows : 0);
+    record_put(record, "times", RECORD_DOUBLES, plan->ties.time, plan->ties.time ? rows : 0);
+    g_variant_dict_insert(record, "fit_context", "(dbuu)", plan->options.gap, plan->ties.stratum != NULL,
+                          (guint32)image.width, (guint32)image.height);
+}
+
+static bool load_fit_context(Stored *stored, GVariant *record) {
+    Dataset *data = &stored->data;
+    Rows fit = stored->test.fit;
+    size_t rows =
+        MAX(record_count(record, "units", RECORD_UINT32S), record_count(record, "times", RECORD_DOUBLES));
+    guint32 width = 0, height = 0;
+    gboolean stratified = FALSE;
+    g_variant_lookup(record, "fit_context", "(dbuu)", &stored->gap, &stratified, &width, &height);
+    data->image = (ImageShape){width, height};
+    stored->ties =
+        (RowTies){.stratum = stratified && data->classes ? data->target : NULL, .strata = data->classes};
+    if (rows > 0) {
+        stored->ties.unit = record_get(record, "units", RECORD_UINT32S, rows, &stored->arena);
+        stored->ties.time = record_get(record, "times", RECORD_DOUBLES, rows, &stored->arena);
+    }
+    return dataset_suits_image(data, data->image) && (rows == 0 || rows > fit.index[fit.count - 1]);
+}
+
 bool stored_load_rows(Stored *stored, fl_error *error) {
     g_autoptr(GVariant) record = folder_read_record(&stored->folder, "split.bin", error);
     return record &&
            (load_split(stored, record) || folder_fail_damaged(&stored->folder, "split.bin", error)) &&
            (stored->bytes = folder_read(&stored->folder, "rows.bin", error)) &&
-           (point_at_columns(stored) || folder_fail_damaged(&stored->folder, "rows.bin", error));
+           (point_at_columns(stored) || folder_fail_damaged(&stored->folder, "rows.bin", error)) &&
+           (load_fit_context(stored, record) || folder_fail_damaged(&stored->folder, "split.bin", error));
 }
 
 void stored_clear(Stored *stored) {

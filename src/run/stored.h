@@ -20,6 +20,8 @@ typedef struct {
     GBytes *bytes;
     const uint32_t *open_lines;
     Resample test; /* the final fit's rows, and the sealed ones */
+    RowTies ties;  /* of the former */
+    double gap;
     Blocks blocks;
 } Stored;
 
@@ -31,5 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stored, stored_clear)
 
 /* The other half of stored_open. */
 void put_schema(Json *parent, const Schema *schema);
+
+/* What a refit needs beside its rows, if it is to stop early and to warp pictures as the first fit did. */
+void put_fit_context(GVariantDict *record, const Plan *plan, ImageShape image);
 
 #endif

@@ -140,7 +140,9 @@ static Json *score_run(Unsealing *unsealing, bool all, Crew crew, fl_error *erro
                   sealed.count ? "one class only in its sealed rows, so they have no AUC" : "no sealed rows");
         return NULL;
     }
-    unsealing->plan = (Plan){.pool = stored->test.fit,
+    unsealing->plan = (Plan){.options.gap = stored->gap,
+                             .ties = stored->ties,
+                             .pool = stored->test.fit,
                              .cuts = arena_copy(&stored->arena, &(Cut){.score = sealed}, 1, sizeof(Cut)),
                              .cut_count = 1,
                              .scored = sealed.count,
