@@ -10,6 +10,8 @@ const Command COMMANDS[] = {
      "months.csv --target y --model poly:degree=0..5", fl_ladder},
     {"log", "PATH...", "diagnose the training log of any framework", "lightning_logs/version_3",
      .run_list = fl_log},
+    {"train", "TABLE", "follow a network's training, epoch by epoch",
+     "houses.csv --target price --model mlp:epochs=200,rate=0.001/0.3", fl_train},
     {"test", "RUN", "score a run's pick on its sealed rows, once", "fitladder-runs/houses-1", fl_test},
     {"predict", "RUN TABLE", "write a run's predictions for a table, as CSV",
      "fitladder-runs/houses-1 new.csv --keep id > prices.csv", NULL},

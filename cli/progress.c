@@ -10,6 +10,7 @@ enum { SILENT_MICROSECONDS = 500000 };
 static volatile sig_atomic_t caught_signal;
 static gint64 shown_from = G_MAXINT64;
 static bool on_screen;
+static size_t drawn_lines; /* above the line of progress */
 
 static void catch_signal(int number) {
     caught_signal = number;
@@ -25,9 +26,19 @@ static bool show_progress(void *context G_GNUC_UNUSED, const char *stage, double
     return !caught_signal;
 }
 
+/* Long lines are cut off, since wrapped ones could not be counted to erase them. */
+static void show_picture(void *context G_GNUC_UNUSED, const char *picture) {
+    progress_erase();
+    fprintf(stderr, "\033[?7l%s\033[?7h", picture);
+    for (const char *letter = picture; *letter; letter++)
+        drawn_lines += *letter == '\n';
+}
+
 void progress_start(fl_settings *settings, bool quiet) {
-    if (!quiet && isatty(STDERR_FILENO))
+    if (!quiet && isatty(STDERR_FILENO)) {
         shown_from = g_get_monotonic_time() + SILENT_MICROSECONDS;
+        fl_settings_on_drawing(settings, show_picture, NULL);
+    }
     /* A second signal ends the program at once. One that the caller set to be ignored stays so. */
     static const int numbers[] = {SIGINT, SIGTERM};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
@@ -41,7 +52,10 @@ void progress_start(fl_settings *settings, bool quiet) {
 void progress_erase(void) {
     if (on_screen)
         fputs("\r\033[K", stderr);
+    if (drawn_lines > 0)
+        fprintf(stderr, "\r\033[%zuA\033[J", drawn_lines);
     on_screen = false;
+    drawn_lines = 0;
 }
 
 void progress_pass_on_signal(void) {

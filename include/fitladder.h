@@ -49,12 +49,17 @@ bool fl_settings_set(fl_settings *settings, const char *name, const char *value,
 typedef bool fl_progress(void *context, const char *stage, double done);
 void fl_settings_on_progress(fl_settings *settings, fl_progress *progress, void *context);
 
+/* Called in the same way while `train` trains, with a chart of the losses so far: lines of plain text. */
+typedef void fl_drawing(void *context, const char *picture);
+void fl_settings_on_drawing(fl_settings *settings, fl_drawing *draw, void *context);
+
 /* Commands. A table is a path, or "-" for standard input; a run is the folder that an analysis left. */
 
 typedef struct fl_result fl_result;
 
 fl_result *fl_check(const char *table, const fl_settings *settings, fl_error *error);
 fl_result *fl_ladder(const char *table, const fl_settings *settings, fl_error *error);
+fl_result *fl_train(const char *table, const fl_settings *settings, fl_error *error);
 fl_result *fl_forecast(const char *curve, const fl_settings *settings, fl_error *error);
 fl_result *fl_inspect(const char *table, const fl_settings *settings, fl_error *error);
 fl_result *fl_test(const char *run, const fl_settings *settings, fl_error *error);

@@ -1,5 +1,5 @@
 test_sources = files('support/sample.c')
-foreach folder : ['base', 'table', 'split', 'encode', 'curve', 'log', 'family', 'linear', 'trees', 'measure']
+foreach folder : ['base', 'table', 'split', 'encode', 'curve', 'log', 'family', 'linear', 'network', 'trees', 'measure']
   subdir(folder)
 endforeach
 

@@ -1,10 +1,13 @@
 /* The commands that make a run or use one. */
 #include <cblas.h>
+#include <string.h>
 
 #include "api/result.h"
+#include "api/train.h"
 #include "audit/labels.h"
 #include "measure/tally.h"
 #include "run/document_intent.h"
+#include "run/document_traces.h"
 #include "run/folder.h"
 #include "run/posteriors.h"
 #include "run/predict.h"
@@ -23,13 +26,13 @@ static bool prepare_blas(fl_error *error) {
     return false;
 }
 
-static bool check_request(const fl_settings *settings, bool is_check, fl_error *error) {
-    if (!settings_suit(settings, is_check ? "check" : "ladder", error))
+static bool check_request(const fl_settings *settings, const char *command, fl_error *error) {
+    if (!settings_suit(settings, command, error))
         return false;
     if (!settings->sample.selection.target)
         return fail(error,
                     "name the column to predict with --target; `fitladder inspect TABLE` lists the columns");
-    if (!is_check && settings->spec_count == 0)
+    if (strcmp(command, "ladder") == 0 && settings->spec_count == 0)
         return fail(error, "name a ladder with --model, such as --model poly:degree=0..5; or run `fitladder "
                            "check`, which tries them all");
     return prepare_blas(error) &&
@@ -79,8 +82,8 @@ static Json *conclude(const Study *study, const Sample *sample, Requirement *req
     return document_study_posteriors(document, study, sample, error) ? g_steal_pointer(&document) : NULL;
 }
 
-static Json *analyse(const char *table, const fl_settings *settings, bool is_check, fl_error *error) {
-    bool saving = !settings_given(settings, "no-save");
+static Json *analyse(const char *table, const fl_settings *settings, const char *command, fl_error *error) {
+    bool is_check = strcmp(command, "check") == 0, saving = !settings_given(settings, "no-save");
     SampleRequest sampling = settings_sample(settings, table);
     sampling.audited = true;
     StudyRequest request = {.specs = settings->specs,
@@ -93,18 +96,22 @@ static Json *analyse(const char *table, const fl_settings *settings, bool is_che
     g_auto(Findings) findings = {0};
     g_auto(Sample) sample = {0};
     g_auto(Study) study = {0};
-    if (!check_request(settings, is_check, error) ||
+    if (!check_request(settings, command, error) ||
         !sample_make(&sample, &sampling, settings->crew, &findings, error))
         return NULL;
     size_t count = 0;
     Requirement *requirements = read_requirements(settings, &sample, &count, error);
+    g_autoptr(Json) traces = NULL;
     if (!requirements || !check_metric(sample.metric, &sample, error) ||
+        (strcmp(command, "train") == 0 && !(traces = train_follow(settings, &sample, error))) ||
         !study_run(&study, &request, &sample.open, &sample.plan, sample.metric, settings->crew, &findings,
                    error))
         return NULL;
     g_autoptr(Json) document = conclude(&study, &sample, requirements, count, &findings, error);
     if (!document)
         return NULL;
+    if (traces)
+        document_add_traces(document, traces);
     if (saving) {
         g_autofree char *path =
             run_save(&(SaveRequest){settings->out, table, settings->arguments, sampling.read.missing}, &study,
@@ -117,11 +124,19 @@ static Json *analyse(const char *table, const fl_settings *settings, bool is_che
 }
 
 fl_result *fl_check(const char *table, const fl_settings *settings, fl_error *error) {
-    return result_new(analyse(table, settings, true, error), settings);
+    return result_new(analyse(table, settings, "check", error), settings);
 }
 
 fl_result *fl_ladder(const char *table, const fl_settings *settings, fl_error *error) {
-    return result_new(analyse(table, settings, false, error), settings);
+    return result_new(analyse(table, settings, "ladder", error), settings);
+}
+
+fl_result *fl_train(const char *table, const fl_settings *settings, fl_error *error) {
+    g_auto(Arena) arena = {0};
+    fl_settings own;
+    return train_settings(&own, settings, &arena, error)
+               ? result_new(analyse(table, &own, "train", error), settings)
+               : NULL;
 }
 
 fl_result *fl_test(const char *run, const fl_settings *settings, fl_error *error) {

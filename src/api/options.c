@@ -230,7 +230,7 @@ static bool set_goal(fl_settings *settings, const char *value, fl_error *error) 
            fail(error, "expected an error of 0 or more, in the curve's own unit");
 }
 
-#define STUDIES "check ladder"
+#define STUDIES "check ladder train"
 #define READERS STUDIES " inspect predict forecast update"
 #define EVERY READERS " test report log"
 

@@ -22,6 +22,8 @@ struct fl_settings {
     double at, goal;                                           /* NaN unless given */
     LogRequest log;
     Crew crew;
+    fl_drawing *draw; /* optional */
+    void *drawer;
 };
 
 bool settings_given(const fl_settings *settings, const char *name);

@@ -66,18 +66,22 @@ bool lab_resample(const Lab *lab, size_t cut, double share, Arena *arena, Resamp
            (share >= 1 || resample_narrow(resample, lab->plan, (Stretch){.to = share}, arena, error));
 }
 
+FitTask resample_task(const Dataset *data, const Plan *plan, const Resample *resample, Arena *arena) {
+    return (FitTask){.data = data,
+                     .rows = resample->fit,
+                     .weights = rows_gather(resample->fit, data->weights, arena),
+                     .key = resample->key,
+                     .parts = resample->parts,
+                     .ties = plan->ties,
+                     .gap = plan->options.gap};
+}
+
 bool lab_fit(const Lab *lab, const Strand *strand, const Resample *resample, Worker *worker, Arena *arena,
              Fitted *fitted, fl_error *error) {
     g_auto(Arena) rows = {0};
-    FitTask task = {.data = lab->data,
-                    .rows = resample->fit,
-                    .weights = rows_gather(resample->fit, lab->data->weights, &rows),
-                    .key = resample->key,
-                    .shared = lab->shared[family_position(strand->family)],
-                    .parts = resample->parts,
-                    .worker = worker,
-                    .ties = lab->plan->ties,
-                    .gap = lab->plan->options.gap};
+    FitTask task = resample_task(lab->data, lab->plan, resample, &rows);
+    task.shared = lab->shared[family_position(strand->family)];
+    task.worker = worker;
     return rows.failed ? fail_memory(error) : fitted_make(fitted, strand, task, arena, error);
 }
 

@@ -62,6 +62,9 @@ double lab_independent_rows(const Lab *lab);
 /* How many of its own rows a cut's fit is scored on. */
 size_t lab_train_sample(const Lab *lab);
 
+/* The fit of a resample, but for its rungs and its worker. Check the arena afterwards. */
+FitTask resample_task(const Dataset *data, const Plan *plan, const Resample *resample, Arena *arena);
+
 /* One fit, into `arena`. For use within a job: everything else goes through the queue. */
 bool lab_fit(const Lab *lab, const Strand *strand, const Resample *resample, Worker *worker, Arena *arena,
              Fitted *fitted, fl_error *error);

@@ -1,6 +1,7 @@
 #include "report/chart.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/sort.h"
 #include "report/page.h"
@@ -117,6 +118,8 @@ static void draw_row(GString *page, const Chart *chart, long row) {
     for (size_t column = 0; column < COLUMNS; column++)
         cells[column] = cell_at(chart, row, column);
     NumberText label = row % (ROWS / 2) ? (NumberText){""} : rounded_text(value_of_row(chart, row), 3);
+    if (strlen(label.text) > MARGIN)
+        g_ascii_formatd(label.text, sizeof label.text, "%.2e", value_of_row(chart, row));
     g_string_append_printf(page, "%*.*s |%s\n", MARGIN, MARGIN, label.text, g_strchomp(cells));
 }
 

@@ -1,2 +1,3 @@
 sources += files('answer.c', 'chart.c', 'evidence.c', 'ladders.c', 'log.c', 'page.c', 'posteriors.c', 'report.c')
 sources += files('decisions.c')
+sources += files('train.c')

@@ -5,6 +5,7 @@
 
 #include "report/log.h"
 #include "report/sections.h"
+#include "report/train.h"
 
 static void write_run(GString *page, Json *document) {
     if (*get_string(document, "run")) {
@@ -32,6 +33,16 @@ static Json *write_leaks(GString *page, Json *document) {
         page_write(page, "LEAK", LABEL_WIDTH, "%s", get_string(finding, "message"));
     }
     return others;
+}
+
+static void write_training(GString *page, Json *document, bool all) {
+    Report report = {page, document, all};
+    write_overview(&report);
+    g_autoptr(Json) findings = write_leaks(page, document);
+    write_traces(&report);
+    write_requirements(&report);
+    page_findings(page, "Worth knowing", findings);
+    write_run(page, document);
 }
 
 static void write_study(GString *page, Json *document, bool all) {
@@ -166,6 +177,8 @@ char *report_text(Json *document, bool all) {
     GString *page = g_string_new(NULL);
     if (strcmp(command, "test") == 0)
         write_test(page, document);
+    else if (strcmp(command, "train") == 0)
+        write_training(page, document, all);
     else if (strcmp(command, "inspect") == 0)
         write_inspection(page, document);
     else if (strcmp(command, "forecast") == 0)

@@ -3,3 +3,4 @@ sources += files('append.c', 'csv.c', 'document.c', 'document_evidence.c', 'fold
 sources += vcs_tag(input: 'version.c.in', output: 'version.c', fallback: 'unknown',
   command: ['git', 'describe', '--always', '--dirty', '--abbrev=12', '--exclude=*'])
 sources += files('document_intent.c')
+sources += files('document_traces.c')

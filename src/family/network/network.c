@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/exponential.h"
+#include "base/vector.h"
 #include "family/network/layers.h"
 #include "metric/metric.h"
 
@@ -28,6 +29,7 @@ Network network_plan(const Widths *hidden, Norm norm, size_t inputs, const Datas
         layer->biases = reserve(&network, layer->outputs);
     }
     network.trained_count = network.size;
+    reserve(&network, network.depth == 0 ? network.trained_count : 0);
     for (Layer *layer = layers; layer < last && norm == NORM_BATCH; layer++) {
         layer->means = reserve(&network, layer->outputs);
         layer->variances = reserve(&network, layer->outputs);
@@ -117,20 +119,24 @@ static void to_probabilities(double *scores, size_t outputs, size_t rows) {
             scores[output * rows + row] /= sums[row];
 }
 
-/* An overflow, even one that left a NaN, becomes a prediction that is merely very wrong. */
-static void predict(Pass *pass) {
-    Panel scores = scores_of(pass);
-    for (size_t output = 0; output < scores.units; output++)
-        for (size_t row = 0; row < scores.rows; row++) {
-            double score = panel_unit(scores, output)[row];
-            pass->predictions[output * scores.rows + row] =
-                score < LARGEST_NUMBER ? MAX(score, -LARGEST_NUMBER) : LARGEST_NUMBER;
+VECTORISED static void score_linearly(Pass *pass, const float *parameters) {
+    const Network *network = pass->network;
+    const Layer *layer = network->layers;
+    Panel input = pass->panels[0];
+    for (size_t output = 0; output < layer->outputs; output++) {
+        double *scores = pass->predictions + output * input.rows;
+        double bias = network_parameter(network, parameters, layer->biases + output);
+        for (size_t row = 0; row < input.rows; row++)
+            scores[row] = bias;
+        for (size_t unit = 0; unit < input.units; unit++) {
+            double weight = network_parameter(network, parameters, output * input.units + unit);
+            for (size_t row = 0; row < input.rows; row++)
+                scores[row] += weight * panel_unit(input, unit)[row];
         }
-    if (pass->network->for_classes)
-        to_probabilities(pass->predictions, scores.units, scores.rows);
+    }
 }
 
-void pass_forward(Pass *pass, const float *parameters, const Training *training) {
+static void score_through_layers(Pass *pass, const float *parameters, const Training *training) {
     const Network *network = pass->network;
     for (size_t index = 0; index <= network->depth; index++) {
         const Layer *layer = &network->layers[index];
@@ -143,7 +149,23 @@ void pass_forward(Pass *pass, const float *parameters, const Training *training)
         if (hidden && training && training->dropout > 0)
             layer_drop(values, training->dropout, key_mix(training->key, index));
     }
-    predict(pass);
+    Panel scores = scores_of(pass);
+    for (size_t output = 0; output < scores.units; output++)
+        for (size_t row = 0; row < scores.rows; row++)
+            pass->predictions[output * scores.rows + row] = panel_unit(scores, output)[row];
+}
+
+/* An overflow, even one that left a NaN, becomes a prediction that is merely very wrong. */
+void pass_forward(Pass *pass, const float *parameters, const Training *training) {
+    if (pass->network->depth == 0)
+        score_linearly(pass, parameters);
+    else
+        score_through_layers(pass, parameters, training);
+    Panel scores = scores_of(pass);
+    for (double *score = pass->predictions; score < pass->predictions + scores.units * scores.rows; score++)
+        *score = *score < LARGEST_NUMBER ? MAX(*score, -LARGEST_NUMBER) : LARGEST_NUMBER;
+    if (pass->network->for_classes)
+        to_probabilities(pass->predictions, scores.units, scores.rows);
 }
 
 double pass_loss(const Pass *pass) {
@@ -174,7 +196,7 @@ static Panel output_slopes(const Pass *pass, float factor) {
         for (size_t row = 0; row < slopes.rows; row++) {
             float ideal =
                 slopes.units > 1 ? (float)(pass->targets[row] == (float)output) : pass->targets[row];
-            float miss = (float)pass->predictions[output * slopes.rows + row] - ideal;
+            float miss = (float)(pass->predictions[output * slopes.rows + row] - ideal);
             slope[row] = fabsf(miss) < 1e-20F ? 0 : factor * pass->weights[row] * miss; /* no subnormals */
         }
         memset(slope + slopes.rows, 0, (slopes.padded - slopes.rows) * sizeof *slope);

@@ -15,7 +15,9 @@ typedef struct {
     size_t means, variances; /* batch normalisation's running estimates */
 } Layer;
 
-/* The parameters are one array: the weights, then what else is trained, then the running estimates. */
+/* The parameters are one array: the weights, then what else is trained, then the running estimates.
+ * A linear model has remainders there instead: what each trained number lost in rounding to single precision.
+ * It can converge, even on unscaled columns, and then its misses and its updates are as small as that. */
 typedef struct {
     Layer layers[MOST_HIDDEN_LAYERS + 1];
     size_t depth; /* hidden layers; layers[depth] gives the outputs */
@@ -23,6 +25,10 @@ typedef struct {
     bool for_classes;
     size_t weight_count, trained_count, size;
 } Network;
+
+static inline double network_parameter(const Network *network, const float *parameters, size_t at) {
+    return (double)parameters[at] + (network->depth == 0 ? parameters[network->trained_count + at] : 0);
+}
 
 Network network_plan(const Widths *hidden, Norm norm, size_t inputs, const Dataset *data);
 

@@ -98,6 +98,7 @@ bool trainer_start(Trainer *trainer, const Recipe *recipe, const FitTask *task, 
     if (!coding_learn(&trainer->coding, recipe, task, lasting, error) ||
         (recipe->patience > 0 && !stopping_split(task, &learning, &stopping, scratch, error)))
         return false;
+    trainer->learning_rows = learning;
     trainer->network = network_plan(&recipe->hidden, recipe->norm, trainer->coding.design.width, task->data);
     if (trainer->network.size > MOST_PARAMETERS)
         return fail(error, "that network has %s weights, and the limit is %s; use narrower layers",
@@ -142,6 +143,19 @@ static double add_piece_gradient(Trainer *trainer, size_t first, size_t rows, fl
     return pass_loss(pass);
 }
 
+/* A linear model's update goes to its remainders, and is carried from there. */
+static void update(Trainer *trainer, float rate) {
+    const Network *network = &trainer->network;
+    float *parameters = trainer->parameters,
+          *moved = parameters + (network->depth ? 0 : network->trained_count);
+    optimiser_update(&trainer->optimiser, rate, trainer->gradient, moved);
+    for (size_t at = 0; network->depth == 0 && at < trainer->optimiser.count; at++) {
+        double whole = network_parameter(network, parameters, at);
+        parameters[at] = (float)whole;
+        moved[at] = (float)(whole - parameters[at]);
+    }
+}
+
 /* Adds the batch's summed loss to `loss`. */
 static bool learn_batch(Trainer *trainer, size_t first, size_t rows, double rate, double *loss,
                         fl_error *error) {
@@ -156,7 +170,7 @@ static bool learn_batch(Trainer *trainer, size_t first, size_t rows, double rate
     if (recipe->l1 > 0 || recipe->l2 > 0)
         penalty_add_gradient(trainer->parameters, trainer->network.weight_count, recipe->l1, recipe->l2,
                              trainer->gradient);
-    optimiser_update(&trainer->optimiser, (float)rate, trainer->gradient, trainer->parameters);
+    update(trainer, (float)rate);
     return true;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     Recipe recipe; /* with its rate settled */
     Coding coding;
     Network network;
+    Rows learning_rows;
     Examples learning, stopping;
     Pass *pass;
     Optimiser optimiser;
