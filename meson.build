@@ -16,6 +16,7 @@ dependencies = [
   dependency('openblas', include_type: 'system'),
   dependency('lapacke'),
   dependency('nettle'),
+  dependency('gmp'),
   declare_dependency(compile_args: ['-isystem', get_option('dragonbox')]),
   dependency('threads'),
   dependency('zlib'),

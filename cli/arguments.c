@@ -18,6 +18,7 @@ const Command COMMANDS[] = {
     {"update", "RUN TABLE", "teach a bayes run more rows: its posterior becomes the prior",
      "fitladder-runs/months-1 more.csv", NULL, fl_update},
     {"report", "RUN", "print a run's result again", "fitladder-runs/houses-1 --all", fl_report},
+    {"verify", "RUN", "recheck a run's hashes, split and arithmetic", "fitladder-runs/houses-1", fl_verify},
     {"forecast", "CURVE", "extend a learning curve (columns: rows, error)",
      "curve.csv --at 100000 --goal 0.05", fl_forecast},
     {"inspect", "TABLE", "show how a table is read", "houses.csv", fl_inspect},

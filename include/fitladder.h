@@ -63,6 +63,7 @@ fl_result *fl_train(const char *table, const fl_settings *settings, fl_error *er
 fl_result *fl_forecast(const char *curve, const fl_settings *settings, fl_error *error);
 fl_result *fl_inspect(const char *table, const fl_settings *settings, fl_error *error);
 fl_result *fl_test(const char *run, const fl_settings *settings, fl_error *error);
+fl_result *fl_verify(const char *run, const fl_settings *settings, fl_error *error);
 fl_result *fl_report(const char *run, const fl_settings *settings, fl_error *error);
 
 /* Teaches a Bayesian run the table's rows, and leaves a new run. */

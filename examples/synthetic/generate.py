@@ -28,6 +28,7 @@ REMARK_WORDS = [
     "cellar",
     "shed",
 ]
+ANIMALS = {"cat": (2.2, 38, 0.5), "rat": (0.4, 24, 0.85), "squirrel": (0.5, 25, 0.1)}
 LOG_ODDS_OF_EDIBLE = {"almond": -0.5, "earthy": 1.0, "foul": -4.0, "fruity": 2.5, "none": 0.5, "sour": -1.0}
 
 
@@ -73,6 +74,20 @@ def smells(rng: random.Random, count: int) -> Iterator[Row]:
         }
 
 
+def animals(rng: random.Random, count: int) -> Iterator[Row]:
+    """What a sensor at a cat flap sees. Large rats overlap with kittens and squirrels."""
+    for _ in range(count):
+        animal = rng.choices(list(ANIMALS), [5, 3, 2])[0]
+        kilograms, length, night_share = ANIMALS[animal]
+        size = rng.gauss(0, 0.6 if animal == "cat" else 0.4)
+        yield {
+            "kg": round(kilograms * math.exp(size), 2),
+            "length": round(length * math.exp(size / 3 + rng.gauss(0, 0.2))),
+            "night": "yes" if rng.random() < night_share else "no",
+            "animal": animal,
+        }
+
+
 def write(path: Path, rows: list[Row]) -> None:
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
@@ -84,3 +99,4 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     write(folder / "houses.csv", list(houses(random.Random(1), 1500)))
     write(folder / "smells.csv", list(smells(random.Random(2), 800)))
+    write(folder / "animals.csv", list(animals(random.Random(3), 1200)))

@@ -14,6 +14,7 @@
 #include "run/save.h"
 #include "run/unseal.h"
 #include "run/update.h"
+#include "verify/verify.h"
 
 /* OpenBLAS's own threads slow small products down, and its serial build is not safe to call from ours. */
 static bool prepare_blas(fl_error *error) {
@@ -162,6 +163,12 @@ fl_result *fl_update(const char *run, const char *table, const fl_settings *sett
         (request.saving && !folder_check_place(settings->out, error)))
         return NULL;
     return result_new(run_update(&request, settings->crew, error), settings);
+}
+
+fl_result *fl_verify(const char *run, const fl_settings *settings, fl_error *error) {
+    return settings_suit(settings, "verify", error)
+               ? result_new(run_verify(run, settings->crew, error), settings)
+               : NULL;
 }
 
 fl_result *fl_report(const char *run, const fl_settings *settings, fl_error *error) {

@@ -232,7 +232,7 @@ static bool set_goal(fl_settings *settings, const char *value, fl_error *error) 
 
 #define STUDIES "check ladder train"
 #define READERS STUDIES " inspect predict forecast update"
-#define EVERY READERS " test report log"
+#define EVERY READERS " verify test report log"
 
 static const Option OPTIONS[] = {
     {{"target", "COL", "Table", "the column to predict", STUDIES}, set_target},
@@ -312,7 +312,8 @@ static const Option OPTIONS[] = {
      set_encoding},
     {{"all", NULL, "Output", "every rung or run, not only the leading ones",
       STUDIES " test report update log"}},
-    {{"json", NULL, "Output", "JSON instead of text", STUDIES " inspect forecast test report update log"}},
+    {{"json", NULL, "Output", "JSON instead of text",
+      STUDIES " inspect forecast verify test report update log"}},
     {{"out", "DIR", "Output", "a new folder for the run (default: under fitladder-runs/)", STUDIES " update"},
      set_out},
     {{"no-save", NULL, "Output", "leave no run folder", STUDIES " update"}},

@@ -81,7 +81,8 @@ bool audit_strong_column(const Study *study, Findings *findings, fl_error *error
     }
     if (strongest == data->feature_count || !score_without(study, strongest, &without, error))
         return strongest == data->feature_count;
-    double variance = scored_variance(lab), with = metric_score(lab->metric, pick->validation, variance);
+    double variance = scored_variance(data, lab->plan),
+           with = metric_score(lab->metric, pick->validation, variance);
     without = metric_score(lab->metric, without, variance);
     const char *name = data->features[strongest].name;
     Json *evidence = finding_evidence(

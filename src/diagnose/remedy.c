@@ -102,10 +102,11 @@ static bool has_wide_gap(const Score *score) {
 static Model penalised(const Model *model, const Family *family) {
     Model ladder = model_default(family);
     ladder.log_target = model->log_target;
-    for (size_t own = 0; own < model->family->option_count; own++)
-        for (size_t other = 1; other < family->option_count; other++)
-            if (strcmp(model->family->options[own].name, family->options[other].name) == 0)
-                ladder.rung.value[other] = fmax(model->rung.value[own], family->options[other].least);
+    for (size_t position = 1; position < family->option_count; position++) {
+        const ModelOption *option = &family->options[position];
+        ladder.rung.value[position] =
+            fmax(model_option(model, option->name, option->fallback), option->least);
+    }
     return ladder;
 }
 

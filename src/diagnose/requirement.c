@@ -61,7 +61,7 @@ static bool measure_metric(Requirement *requirement, const Study *study, const S
     }
     if (score == choice->pick && choice->optimism > 0)
         losses.high += loss.value * choice->optimism / choice->best->validation;
-    double variance = scored_variance(&study->lab);
+    double variance = scored_variance(study->lab.data, study->lab.plan);
     double one = metric_score(metric, losses.low, variance),
            other = metric_score(metric, losses.high, variance);
     requirement->value = metric_score(metric, loss.value, variance);

@@ -28,6 +28,13 @@ Model model_default(const Family *family) {
     return model;
 }
 
+double model_option(const Model *model, const char *name, double absent) {
+    for (size_t option = 0; option < model->family->option_count; option++)
+        if (strcmp(model->family->options[option].name, name) == 0)
+            return model->rung.value[option];
+    return absent;
+}
+
 bool model_is_ladder(const Model *model) {
     return isnan(model->rung.value[0]);
 }

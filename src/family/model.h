@@ -22,6 +22,8 @@ const char *option_infinity(const ModelOption *option); /* the word for that val
 
 /* The family's default ladder, with every other option at its fallback. */
 Model model_default(const Family *family);
+/* The value of the option of that name, or `absent` if the family has none. */
+double model_option(const Model *model, const char *name, double absent);
 bool model_is_ladder(const Model *model);
 
 /* Negative when `left` is the simpler: by family, then option by option. 0 only for equal models. */

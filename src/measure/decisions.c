@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/chance.h"
+#include "measure/tally.h"
 
 Decider cut_decider(const Lab *lab, const Score *score, size_t cut) {
     return (Decider){lab->metric->costs, score->cut_adjustment[cut]};
@@ -42,29 +43,17 @@ static double times_scored(const Plan *plan) {
 
 bool held_out_loss(const Lab *lab, const Score *score, Loss loss, Estimate *estimate, fl_error *error) {
     const Plan *plan = lab->plan;
-    size_t outputs = dataset_outputs(lab->data);
     double sums[MOST_BLOCKS] = {0};
     for (size_t cut = 0; cut < plan->cut_count; cut++) {
         g_auto(Arena) arena = {0};
         Rows rows = plan->cuts[cut].score;
-        double *predictions = ARENA_NEW(&arena, double, outputs *rows.count),
-               *losses = ARENA_NEW(&arena, double, rows.count);
-        Outcomes outcomes = {rows_gather(rows, lab->data->target, &arena),
-                             rows_gather(rows, lab->data->weights, &arena),
-                             predictions,
-                             rows.count,
-                             outputs,
-                             cut_decider(lab, score, cut)};
-        if (arena.failed)
-            return fail_memory(error);
-        for (size_t output = 0; output < outputs; output++)
-            memcpy(predictions + output * rows.count,
-                   score->held_out + output * plan->scored + plan->cuts[cut].offset,
-                   rows.count * sizeof(double));
-        if (!row_losses(loss, &outcomes, losses, error))
+        const double *losses = cut_losses(lab->data, plan, cut, score->held_out, loss,
+                                          cut_decider(lab, score, cut), &arena, error);
+        if (!losses)
             return false;
         for (size_t at = 0; at < rows.count; at++)
-            sums[blocks_find(&plan->blocks, rows.index[at])] += outcome_weight(&outcomes, at) * losses[at];
+            sums[blocks_find(&plan->blocks, rows.index[at])] +=
+                dataset_weight(lab->data, rows.index[at]) * losses[at];
     }
     *estimate = block_estimate(sums, NULL, lab->block_weights, plan->blocks.count);
     return true;

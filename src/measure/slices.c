@@ -183,7 +183,8 @@ static void search_features(Search *search, const Banding *bandings, double *con
 bool slices_measure(Lab *lab, Score *score, fl_error *error) {
     const Dataset *data = lab->data;
     size_t outputs = dataset_outputs(data), blocks = lab->plan->blocks.count;
-    size_t mixed = data->classes <= MOST_MIXED_CLASSES ? data->classes : 0;
+    /* Under costs, one-sided mistakes are the intention. */
+    size_t mixed = data->classes <= MOST_MIXED_CLASSES && !lab->metric->costs ? data->classes : 0;
     g_auto(Arena) arena = {0};
     Search search = {.lab = lab,
                      .typical_error = sqrt(score->squared),

@@ -121,10 +121,28 @@ double target_variance(const Dataset *data, Rows rows) {
 }
 
 /* Shuffled folds score every row equally often; time-ordered ones score all from the first of them on. */
-double scored_variance(const Lab *lab) {
-    const Plan *plan = lab->plan;
+double scored_variance(const Dataset *data, const Plan *plan) {
     Rows scored = plan->cuts[0].score;
     if (plan->cut_count > 1)
         scored = rows_slice(plan->pool, plan->ties.time ? scored.index[0] : 0, SIZE_MAX);
-    return target_variance(lab->data, scored);
+    return target_variance(data, scored);
+}
+
+const double *cut_losses(const Dataset *data, const Plan *plan, size_t cut, const double *held_out, Loss loss,
+                         Decider decider, Arena *arena, fl_error *error) {
+    Rows rows = plan->cuts[cut].score;
+    size_t outputs = dataset_outputs(data);
+    double *predictions = ARENA_NEW(arena, double, outputs *rows.count),
+           *losses = ARENA_NEW(arena, double, rows.count);
+    Outcomes outcomes = {rows_gather(rows, data->target, arena),
+                         rows_gather(rows, data->weights, arena),
+                         predictions,
+                         rows.count,
+                         outputs,
+                         decider};
+    for (size_t output = 0; !arena->failed && output < outputs; output++)
+        memcpy(predictions + output * rows.count, held_out + output * plan->scored + plan->cuts[cut].offset,
+               rows.count * sizeof(double));
+    return (!arena->failed || fail_memory(error)) && row_losses(loss, &outcomes, losses, error) ? losses
+                                                                                                : NULL;
 }

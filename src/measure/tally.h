@@ -27,7 +27,11 @@ bool tally_rows(Tally *tally, const TallyRequest *request, const Fitted *fitted,
 /* The weighted variance of the target over those rows. */
 double target_variance(const Dataset *data, Rows rows);
 
-/* The same over the rows that the lab's plan scores. */
-double scored_variance(const Lab *lab);
+/* The same over the rows that the plan scores. */
+double scored_variance(const Dataset *data, const Plan *plan);
+
+/* The losses of one cut's rows, from the predictions[output][scored row] of all cuts. NULL on failure. */
+const double *cut_losses(const Dataset *data, const Plan *plan, size_t cut, const double *held_out, Loss loss,
+                         Decider decider, Arena *arena, fl_error *error);
 
 #endif

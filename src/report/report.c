@@ -92,8 +92,34 @@ static void write_test(GString *page, Json *document) {
     }
     page_gap(page);
     grid_finish(&grid, page);
+    page_findings(page, "Worth knowing", get_json(document, "findings"));
     page_heading(page, "Report the pick's test score as it is. Choosing or tuning by these rows would make "
                        "them validation rows.");
+}
+
+static void write_verification(GString *page, Json *document) {
+    size_t failed = get_count(document, "failed"), redone = get_count(document, "exact/redone");
+    page_write(page, failed ? "FAILED" : "VERIFIED", LABEL_WIDTH, "%s: %s of %s checks %s.",
+               get_string(document, "run"), count_text(failed ? failed : get_count(document, "checks")).text,
+               count_text(get_count(document, "checks")).text, failed ? "failed" : "hold");
+    Grid grid = {"rl"};
+    EACH_ITEM (group, document, "groups") {
+        if (get_count(group, "checks") == 0)
+            continue;
+        grid_cell(&grid, "%zu of %zu", get_count(group, "checks") - get_count(group, "failed"),
+                  get_count(group, "checks"));
+        grid_cell(&grid, "%s", get_string(group, "title"));
+        EACH_ITEM (failure, group, "failures")
+            grid_row(&grid, (const char *[]){"but", get_string(failure, "")});
+    }
+    page_gap(page);
+    grid_finish(&grid, page);
+    if (!failed && (redone == 0 || get_count(document, "exact/passed_over") > 0))
+        page_heading(page,
+                     "%s redone exactly. That is for least squares and plain gradient descent on numbers, "
+                     "with up to 1,000 rows, "
+                     "21 terms and 100 cuts.",
+                     redone ? "Not every linear fit was" : "No fit was");
 }
 
 static void write_inspection(GString *page, Json *document) {
@@ -179,6 +205,8 @@ char *report_text(Json *document, bool all) {
         write_test(page, document);
     else if (strcmp(command, "train") == 0)
         write_training(page, document, all);
+    else if (strcmp(command, "verify") == 0)
+        write_verification(page, document);
     else if (strcmp(command, "inspect") == 0)
         write_inspection(page, document);
     else if (strcmp(command, "forecast") == 0)

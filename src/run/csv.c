@@ -29,7 +29,6 @@ void csv_append_prediction_header(GString *out, const Source *target) {
         g_autofree char *name = g_strdup_printf("p(%s)", target->levels[class]);
         csv_append_text(g_string_append_c(out, ','), name);
     }
-    g_string_append_c(out, '\n');
 }
 
 static void append_number(GString *out, double value) {
@@ -50,5 +49,4 @@ void csv_append_prediction(GString *out, const Source *target, Decider decider, 
     csv_append_target(out, target, decide(decider, predictions, stride, outputs, classes));
     for (size_t class = 0; class < classes; class ++)
         append_number(g_string_append_c(out, ','), class_probability(predictions, stride, outputs, class));
-    g_string_append_c(out, '\n');
 }

@@ -8,7 +8,7 @@
 /* Quotes the text if need be. Text that a spreadsheet would run as a formula gets an apostrophe first. */
 void csv_append_text(GString *out, const char *text);
 
-/* `prediction`, and `p(CLASS)` for each class, and the end of the line. */
+/* `prediction`, and `p(CLASS)` for each class. */
 void csv_append_prediction_header(GString *out, const Source *target);
 void csv_append_prediction(GString *out, const Source *target, Decider decider, const double *predictions,
                            size_t stride);

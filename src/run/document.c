@@ -39,7 +39,7 @@ static Scale scale_make(const Study *study, const Sample *sample) {
     Scale scale = {study, sample, NAN, NAN};
     if (plan_final(plan, &arena, &final, &error))
         scale.train_variance = target_variance(&sample->open, final.fit);
-    scale.validation_variance = scored_variance(&study->lab);
+    scale.validation_variance = scored_variance(study->lab.data, study->lab.plan);
     return scale;
 }
 

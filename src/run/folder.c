@@ -82,6 +82,19 @@ bool draft_add_record(Draft *draft, const char *name, GVariant *record, fl_error
     return draft_add(draft, name, &(Piece){g_variant_get_data(record), g_variant_get_size(record)}, 1, error);
 }
 
+/* No other file can vouch for these, so the last field is the SHA-256 of all the bytes before it. */
+static const char SIGNATURE[] = ",\n  \"sha256\": \"";
+enum { SIGNED_TAIL = sizeof SIGNATURE - 1 + sizeof(Sha256) - 1 + sizeof "\"\n}\n" - 1 };
+
+static char *with_signature(const char *body, size_t length) {
+    return g_strdup_printf("%.*s%s%s\"\n}\n", (int)length, body, SIGNATURE, sha256_of(body, length).hex);
+}
+
+static char *signed_text(Json *document) {
+    const char *text = json_printed(document);
+    return with_signature(text, strlen(text) - strlen("\n}"));
+}
+
 /* The table's name without its folder and endings, in letters that any shell takes as they are. */
 static char *run_stem(const char *table) {
     char *stem = g_path_get_basename(strcmp(table, "-") == 0 ? "stdin" : table);
@@ -90,10 +103,9 @@ static char *run_stem(const char *table) {
 }
 
 char *draft_publish(Draft *draft, Json *manifest, const char *table, fl_error *error) {
-    Json *hashes = NULL;
-    json_object_deep_copy(draft->hashes, &hashes, NULL);
-    put_json(manifest, "files", hashes);
-    if (!draft_add_json(draft, MANIFEST, manifest, error))
+    put_json(manifest, "files", json_object_get(draft->hashes));
+    g_autofree char *text = signed_text(manifest);
+    if (!draft_add(draft, MANIFEST, &(Piece){text, strlen(text)}, 1, error))
         return NULL;
     g_autofree char *stem = run_stem(table);
     /* A rename cannot replace a folder with anything in it, so two runs that race cannot lose one. */
@@ -134,27 +146,49 @@ bool folder_fail_damaged(const Folder *folder, const char *name, fl_error *error
                 folder->path, name);
 }
 
-Json *folder_read_added(const Folder *folder, const char *name) {
+bool folder_has(const Folder *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder->path, name, NULL);
+    return exists(path);
+}
+
+static Json *read_unchecked(const Folder *folder, const char *name, bool *intact) {
     g_autofree char *path = g_build_filename(folder->path, name, NULL);
     g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? json_tokener_parse(text) : NULL;
+    gsize length = 0;
+    if (!g_file_get_contents(path, &text, &length, NULL))
+        return NULL;
+    g_autofree char *expected =
+        length > SIGNED_TAIL && length == strlen(text) ? with_signature(text, length - SIGNED_TAIL) : NULL;
+    Json *document = json_tokener_parse(text);
+    *intact = g_strcmp0(text, expected) == 0 && json_object_is_type(document, json_type_object);
+    if (*intact)
+        json_object_object_del(document, "sha256");
+    return document;
+}
+
+Json *folder_read_signed(const Folder *folder, const char *name) {
+    bool intact = false;
+    g_autoptr(Json) document = read_unchecked(folder, name, &intact);
+    return intact ? g_steal_pointer(&document) : NULL;
 }
 
 bool folder_open(Folder *folder, const char *path, fl_error *error) {
     *folder = (Folder){.path = path};
-    g_autofree char *manifest = g_build_filename(path, MANIFEST, NULL);
-    if (!exists(manifest))
+    if (!folder_has(folder, MANIFEST))
         return fail(
             error,
             "%s is not a run: it has no %s. Give the folder that `check` or `ladder` named on its last line",
             path, MANIFEST);
-    folder->manifest = folder_read_added(folder, MANIFEST);
+    bool intact = false;
+    folder->manifest = read_unchecked(folder, MANIFEST, &intact);
     size_t format = get_count(folder->manifest, "format");
     if (format > RUN_FORMAT)
         return fail(error,
                     "the run %s has format %zu, and this fitladder reads up to %d; install a newer one", path,
                     format, RUN_FORMAT);
-    return format > 0 || folder_fail_damaged(folder, MANIFEST, error);
+    folder->damaged =
+        !intact || format == 0 || !json_object_is_type(get_json(folder->manifest, "files"), json_type_object);
+    return !folder->damaged || folder_fail_damaged(folder, MANIFEST, error);
 }
 
 void folder_clear(Folder *folder) {
@@ -192,10 +226,10 @@ GVariant *folder_read_record(const Folder *folder, const char *name, fl_error *e
 bool folder_add_once(const Folder *folder, const char *name, Json *document, bool *first, fl_error *error) {
     g_autofree char *path = g_build_filename(folder->path, name, NULL);
     g_autofree char *unfinished = g_build_filename(folder->path, ".unfinished-XXXXXX", NULL);
-    const char *text = json_printed(document);
+    g_autofree char *text = signed_text(document);
     *first = !exists(path) &&
              write_pieces(g_mkstemp_full(unfinished, O_WRONLY | O_CLOEXEC, 0666),
-                          (Piece[]){{text, strlen(text)}, {"\n", 1}}, 2) &&
+                          &(Piece){text, strlen(text)}, 1) &&
              link(unfinished, path) == 0;
     int cause = errno;
     g_unlink(unfinished);

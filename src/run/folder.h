@@ -7,6 +7,7 @@
 #include "base/sha256.h"
 
 enum { RUN_FORMAT = 1 };
+#define SEAL_RECORD "test.json"
 
 /* Fails now, before any long work, if a run could not be put at `out` (or under the default folder, for
  * NULL). */
@@ -33,6 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 typedef struct {
     const char *path; /* borrowed */
     Json *manifest;
+    bool damaged; /* why it did not open, as against being no run or a newer one */
 } Folder;
 
 bool folder_open(Folder *folder, const char *path, fl_error *error);
@@ -49,7 +51,10 @@ bool folder_fail_damaged(const Folder *folder, const char *name, fl_error *error
  * first. */
 bool folder_add_once(const Folder *folder, const char *name, Json *document, bool *first, fl_error *error);
 
-/* Such a file, or NULL if there is none. The caller owns it. */
-Json *folder_read_added(const Folder *folder, const char *name);
+bool folder_has(const Folder *folder, const char *name);
+
+/* Such a file, or the manifest: each carries its own hash. NULL if it is absent or changed. The caller owns
+ * it. */
+Json *folder_read_signed(const Folder *folder, const char *name);
 
 #endif

@@ -4,3 +4,4 @@ sources += vcs_tag(input: 'version.c.in', output: 'version.c', fallback: 'unknow
   command: ['git', 'describe', '--always', '--dirty', '--abbrev=12', '--exclude=*'])
 sources += files('document_intent.c')
 sources += files('document_traces.c')
+sources += files('familiar.c', 'freshness.c')

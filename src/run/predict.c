@@ -1,8 +1,10 @@
 #include "run/predict.h"
 
+#include "base/text.h"
 #include "encode/select.h"
 #include "run/csv.h"
 #include "run/document.h"
+#include "run/familiar.h"
 #include "run/stored.h"
 
 /* Blocks are predicted and printed this many at a time, which bounds the text held in memory. */
@@ -16,6 +18,8 @@ typedef struct {
     bool *kept; /* a column of the table each */
     size_t first_block;
     GString *texts[BLOCKS_AT_ONCE];
+    Familiar familiar;
+    size_t unfamiliar[BLOCKS_AT_ONCE]; /* rows so far, by slot */
 } Predicting;
 
 static void predicting_clear(Predicting *predicting) {
@@ -59,6 +63,9 @@ static bool prepare(Predicting *predicting, const PredictRequest *request, const
     Stored *stored = &predicting->stored;
     const char *const *keep =
         request->keep ? request->keep : get_strings(stored->description, "keep", &stored->arena);
+    g_autoptr(GVariant) record = folder_read_record(&stored->folder, "familiar.bin", error);
+    if (!record || !familiar_load(&predicting->familiar, record, &stored->data, &stored->arena))
+        return folder_fail_damaged(&stored->folder, "familiar.bin", error);
     if (!read_table(predicting, request, keep, crew, error))
         return false;
     const Table *table = predicting->table;
@@ -73,16 +80,14 @@ static bool prepare(Predicting *predicting, const PredictRequest *request, const
                           &predicting->data, error);
 }
 
-/* Goes before the end of the line. */
 static void append_interval(GString *out, const Source *target, double prediction, double margin) {
-    g_string_truncate(out, out->len - 1);
+
     csv_append_target(g_string_append_c(out, ','), target, prediction - margin);
     csv_append_target(g_string_append_c(out, ','), target, prediction + margin);
-    g_string_append_c(out, '\n');
 }
 
 static bool predict_block(void *context, size_t slot, Worker *worker, fl_error *error) {
-    const Predicting *predicting = context;
+    Predicting *predicting = context;
     const Table *table = predicting->table;
     Rows rows = rows_slice(predicting->rows, (predicting->first_block + slot) * PREDICT_BLOCK, PREDICT_BLOCK);
     g_auto(Arena) arena = {0};
@@ -107,6 +112,11 @@ static bool predict_block(void *context, size_t slot, Worker *worker, fl_error *
                               predictions + at, rows.count);
         if (margins)
             append_interval(out, &predicting->stored.schema.target, predictions[at], margins[at]);
+        familiar_describe(&predicting->familiar, &predicting->data, rows.index[at],
+                          g_string_truncate(cell, 0));
+        predicting->unfamiliar[slot] += cell->len > 0;
+        csv_append_text(g_string_append_c(out, ','), cell->str);
+        g_string_append_c(out, '\n');
     }
     return true;
 }
@@ -128,8 +138,8 @@ static bool write_all(Predicting *predicting, const PredictRequest *request, con
             g_string_append_c(header, ',');
         }
     csv_append_prediction_header(header, &predicting->stored.schema.target);
-    if (predicting->stored.fitted.family->margins)
-        g_string_insert(header, (gssize)header->len - 1, ",low90,high90");
+    g_string_append(header, predicting->stored.fitted.family->margins ? ",low90,high90,unfamiliar\n"
+                                                                      : ",unfamiliar\n");
     bool written = hand_over(request, header, error);
     size_t blocks = (predicting->rows.count + PREDICT_BLOCK - 1) / PREDICT_BLOCK;
     for (; written && predicting->first_block < blocks; predicting->first_block += BLOCKS_AT_ONCE) {
@@ -149,6 +159,14 @@ Json *run_predict(const PredictRequest *request, Crew crew, fl_error *error) {
         return NULL;
     g_auto(Findings) findings = {0};
     findings_add_notes(&findings, predicting.table, false);
+    size_t unfamiliar = 0;
+    for (size_t slot = 0; slot < BLOCKS_AT_ONCE; slot++)
+        unfamiliar += predicting.unfamiliar[slot];
+    if (unfamiliar > 0)
+        findings_add(&findings, "unfamiliar-rows",
+                     "%s of %s rows are unlike any that the model was fitted on, so its scores do not "
+                     "vouch for them. The column 'unfamiliar' says why.",
+                     count_text(unfamiliar).text, count_text(predicting.rows.count).text);
     Json *document = document_new("predict");
     put_count(document, "rows", predicting.rows.count);
     document_findings(document, "findings", &findings);

@@ -253,6 +253,9 @@ static bool split_rows(Making *making, fl_error *error) {
     sample->open.image = request->image;
     sample->open_lines = lines_of(opened, segments, sample->open.rows, arena);
     sample->sealed_lines = lines_of(&closed, 1, sample->sealed.rows, arena);
+    sample->sealed_ties = test == main ? sealed.ties : (RowTies){0};
+    if (!(sample->sealed_keys = row_fingerprints(test->table, sealed.rows, &making->crew, arena, error)))
+        return false;
     SplitOptions split = request->split;
     split.repeats = split.repeats ? split.repeats : effort_repeats(request->effort, &sample->open);
     return plan_make(&sample->plan, &split, open.rows.count, &open.ties, validation->ordered.rows.count,

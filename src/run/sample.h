@@ -41,6 +41,8 @@ typedef struct {
     const char **keep; /* ended by NULL */
     Dataset open, sealed;
     uint32_t *open_lines, *sealed_lines; /* where each row starts in its file */
+    uint64_t *sealed_keys;               /* fingerprints, ascending */
+    RowTies sealed_ties;                 /* numbered along with the open rows'; none for a test file */
     Plan plan;
     Blocks sealed_blocks; /* numbered as if the sealed rows followed the open ones */
 } Sample;

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "measure/decisions.h"
 #include "run/csv.h"
+#include "run/familiar.h"
 #include "run/folder.h"
 #include "run/stored.h"
 
@@ -29,6 +30,14 @@ static bool add_model(Draft *draft, const SaveRequest *request, const SavedModel
     g_autoptr(GVariant) record = has_fit ? fitted_save(saved->fitted) : NULL;
     return draft_add_json(draft, "model.json", model, error) &&
            (!record || draft_add_record(draft, "model.bin", record, error));
+}
+
+static void put_ties(GVariantDict *split, const char *units, const char *times, const RowTies *ties,
+                     size_t rows) {
+    if (ties->unit)
+        record_put(split, units, RECORD_UINT32S, ties->unit, rows);
+    if (ties->time)
+        record_put(split, times, RECORD_DOUBLES, ties->time, rows);
 }
 
 static bool add_rows(Draft *draft, const Sample *sample, fl_error *error) {
@@ -57,9 +66,15 @@ static bool add_rows(Draft *draft, const Sample *sample, fl_error *error) {
     record_put(&split, "sealed_blocks", RECORD_UINT32S, sample->sealed_blocks.starts,
                sample->sealed_blocks.count + 1);
     put_fit_context(&split, &sample->plan, sample->open.image);
+    record_put(&split, "sealed_keys", RECORD_BYTES, sample->sealed_keys,
+               sample->sealed.rows * sizeof(uint64_t));
+    put_ties(&split, "units", "times", &sample->plan.ties, sample->plan.pool.count);
+    put_ties(&split, "sealed_units", "sealed_times", &sample->sealed_ties, sample->sealed.rows);
     g_variant_dict_insert(&split, "final_key", "t", (guint64) final.key);
     g_autoptr(GVariant) record = g_variant_ref_sink(g_variant_dict_end(&split));
-    return draft_add(draft, "rows.bin", pieces, 2 * columns, error) &&
+    g_autoptr(GVariant) familiar = familiar_learn(&sample->open, final.fit);
+    return (familiar || fail_memory(error)) && draft_add_record(draft, "familiar.bin", familiar, error) &&
+           draft_add(draft, "rows.bin", pieces, 2 * columns, error) &&
            draft_add_record(draft, "split.bin", record, error);
 }
 
@@ -71,6 +86,7 @@ static bool add_predictions(Draft *draft, const Study *study, const Sample *samp
     g_autoptr(GString) csv =
         g_string_new(sample->open.weights ? "line,repeat,fold,weight,actual," : "line,repeat,fold,actual,");
     csv_append_prediction_header(csv, target);
+    g_string_append_c(csv, '\n');
     for (size_t cut = 0; pick && pick->held_out && cut < plan->cut_count; cut++) {
         g_autofree char *fold = g_strdup_printf(",%zu,%zu,", cut / folds + 1, cut % folds + 1);
         for (size_t at = 0; at < plan->cuts[cut].score.count; at++) {
@@ -81,6 +97,7 @@ static bool add_predictions(Draft *draft, const Study *study, const Sample *samp
             csv_append_target(csv, target, sample->open.target[row]);
             csv_append_prediction(g_string_append_c(csv, ','), target, cut_decider(&study->lab, pick, cut),
                                   pick->held_out + plan->cuts[cut].offset + at, plan->scored);
+            g_string_append_c(csv, '\n');
         }
     }
     return draft_add(draft, "predictions.csv", &(Piece){csv->str, csv->len}, 1, error);

@@ -61,8 +61,7 @@ static bool load_schema(Stored *stored, fl_error *error) {
     return schema_dataset(schema, NULL, 0, NULL, &stored->arena, &stored->data, error);
 }
 
-static bool load_model(Stored *stored, fl_error *error) {
-    stored->name = get_string(stored->description, "model");
+bool stored_load_model(Stored *stored, fl_error *error) {
     if (!*stored->name)
         return fail(error,
                     "the run %s has no model, as its rows could settle none of its rungs; repeat it with a "
@@ -78,11 +77,17 @@ static bool load_model(Stored *stored, fl_error *error) {
     return loaded || folder_fail_damaged(&stored->folder, "model.bin", error);
 }
 
-bool stored_open(Stored *stored, const char *path, fl_error *error) {
+bool stored_describe(Stored *stored, const char *path, fl_error *error) {
     *stored = (Stored){0};
-    return folder_open(&stored->folder, path, error) &&
-           (stored->description = folder_read_json(&stored->folder, "model.json", error)) &&
-           load_schema(stored, error) && load_model(stored, error);
+    if (!folder_open(&stored->folder, path, error) ||
+        !(stored->description = folder_read_json(&stored->folder, "model.json", error)))
+        return false;
+    stored->name = get_string(stored->description, "model");
+    return load_schema(stored, error);
+}
+
+bool stored_open(Stored *stored, const char *path, fl_error *error) {
+    return stored_describe(stored, path, error) && stored_load_model(stored, error);
 }
 
 static bool ascends_within(const uint32_t *rows, size_t count, size_t least, size_t most) {
@@ -90,6 +95,36 @@ static bool ascends_within(const uint32_t *rows, size_t count, size_t least, siz
         if (rows[at] < (at ? rows[at - 1] + (size_t)1 : least) || rows[at] > most)
             return false;
     return rows && count > 0;
+}
+
+/* One array for all the rows, from the open rows' and the sealed rows' own. NULL if the run has none. */
+static void *joined(Stored *stored, GVariant *record, const char *name, RecordKind kind, size_t size) {
+    g_autofree char *sealed_name = g_strconcat("sealed_", name, NULL);
+    size_t sealed = stored->test.score.count, open = stored->data.rows - sealed,
+           count = record_count(record, name, kind);
+    const void *first = record_get(record, name, kind, count, &stored->arena),
+               *second = record_get(record, sealed_name, kind, sealed, &stored->arena);
+    char *all = first && count > 0 && count <= open
+                    ? arena_allocate(&stored->arena, stored->data.rows, size, true)
+                    : NULL;
+    if (all)
+        memcpy(all, first, count * size);
+    if (all && second)
+        memcpy(all + open * size, second, sealed * size);
+    return all;
+}
+
+static bool load_ties(Stored *stored, GVariant *record) {
+    size_t sealed = stored->test.score.count;
+    stored->sealed_lines = record_get(record, "sealed_lines", RECORD_UINT32S, sealed, &stored->arena);
+    stored->sealed_keys =
+        record_get(record, "sealed_keys", RECORD_BYTES, sealed * sizeof(uint64_t), &stored->arena);
+    stored->ties = (RowTies){joined(stored, record, "units", RECORD_UINT32S, sizeof(uint32_t)),
+                             joined(stored, record, "times", RECORD_DOUBLES, sizeof(double))};
+    stored->unit_limit = stored->data.rows;
+    for (size_t row = 0; stored->ties.unit && row < stored->data.rows; row++)
+        stored->unit_limit = MAX(stored->unit_limit, stored->ties.unit[row] + (size_t)1);
+    return stored->sealed_lines && stored->sealed_keys;
 }
 
 static bool load_split(Stored *stored, GVariant *record) {
@@ -107,7 +142,7 @@ static bool load_split(Stored *stored, GVariant *record) {
                               key,
                               0};
     stored->blocks = (Blocks){record_get(record, "sealed_blocks", RECORD_UINT32S, starts, arena), starts - 1};
-    return open > 0 && stored->open_lines && starts <= MOST_BLOCKS + 1 &&
+    return open > 0 && stored->open_lines && load_ties(stored, record) && starts <= MOST_BLOCKS + 1 &&
            ascends_within(stored->test.fit.index, fitted, 0, open - 1) &&
            ascends_within(stored->blocks.starts, starts, open, open + sealed) &&
            stored->blocks.starts[0] == open && stored->blocks.starts[starts - 1] == open + sealed;
@@ -133,34 +168,25 @@ static bool point_at_columns(Stored *stored) {
     }
     data->features = features;
     data->target = values;
+
     data->weights = valid && stored->schema.weight ? values + data->rows : NULL;
     return valid && codes_are_valid(values, data->rows, data->classes, false);
 }
 
 void put_fit_context(GVariantDict *record, const Plan *plan, ImageShape image) {
-    size_t rows = plan->pool.count;
-    record_put(record, "units", RECORD_UINT32S, plan->ties.unit, plan->ties.unit ? rows : 0);
-    record_put(record, "times", RECORD_DOUBLES, plan->ties.time, plan->ties.time ? rows : 0);
     g_variant_dict_insert(record, "fit_context", "(dbuu)", plan->options.gap, plan->ties.stratum != NULL,
                           (guint32)image.width, (guint32)image.height);
 }
 
 static bool load_fit_context(Stored *stored, GVariant *record) {
     Dataset *data = &stored->data;
-    Rows fit = stored->test.fit;
-    size_t rows =
-        MAX(record_count(record, "units", RECORD_UINT32S), record_count(record, "times", RECORD_DOUBLES));
     guint32 width = 0, height = 0;
     gboolean stratified = FALSE;
     g_variant_lookup(record, "fit_context", "(dbuu)", &stored->gap, &stratified, &width, &height);
     data->image = (ImageShape){width, height};
-    stored->ties =
-        (RowTies){.stratum = stratified && data->classes ? data->target : NULL, .strata = data->classes};
-    if (rows > 0) {
-        stored->ties.unit = record_get(record, "units", RECORD_UINT32S, rows, &stored->arena);
-        stored->ties.time = record_get(record, "times", RECORD_DOUBLES, rows, &stored->arena);
-    }
-    return dataset_suits_image(data, data->image) && (rows == 0 || rows > fit.index[fit.count - 1]);
+    stored->ties.stratum = stratified && data->classes ? data->target : NULL;
+    stored->ties.strata = data->classes;
+    return dataset_suits_image(data, data->image);
 }
 
 bool stored_load_rows(Stored *stored, fl_error *error) {

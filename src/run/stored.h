@@ -15,18 +15,24 @@ typedef struct {
     Schema schema;
     Dataset data; /* has no rows until stored_load_rows */
     const Metric *metric;
-    const char *name; /* of the pick; NULL if no rung could be fitted */
+    const char *name; /* of the pick; empty if no rung could be fitted */
     Fitted fitted;
     GBytes *bytes;
-    const uint32_t *open_lines;
-    Resample test; /* the final fit's rows, and the sealed ones */
-    RowTies ties;  /* of the former */
+    const uint32_t *open_lines, *sealed_lines;
+    const uint64_t *sealed_keys; /* the sealed rows' fingerprints, ascending */
+    RowTies ties;                /* 0 in rows from another file */
+    size_t unit_limit;           /* above every row and unit */
+    Resample test;               /* the final fit's rows, and the sealed ones */
     double gap;
     Blocks blocks;
 } Stored;
 
 /* stored_clear is safe after a failure. A run without a pick is refused. */
 bool stored_open(Stored *stored, const char *path, fl_error *error);
+/* Its two steps. */
+bool stored_describe(Stored *stored, const char *path, fl_error *error);
+bool stored_load_model(Stored *stored, fl_error *error);
+
 bool stored_load_rows(Stored *stored, fl_error *error);
 void stored_clear(Stored *stored);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stored, stored_clear)

@@ -2,12 +2,11 @@
 
 #include <math.h>
 
+#include "audit/shift.h"
 #include "family/spec.h"
 #include "measure/tally.h"
 #include "run/document.h"
-#include "run/stored.h"
-
-static const char RECORD[] = "test.json";
+#include "run/freshness.h"
 
 typedef struct {
     Stored stored;
@@ -122,6 +121,23 @@ static bool put_scores(Json *document, Unsealing *unsealing, bool all, fl_error 
     return true;
 }
 
+static void put_findings(Json *document, const Unsealing *unsealing) {
+    const Stored *stored = &unsealing->stored;
+    g_auto(Findings) findings = {0};
+    put_flag(document, "fresh", !opened_elsewhere(stored, &findings));
+    const Finding *before = findings.last;
+    EACH_ITEM (score, document, "scores")
+        if (findings.last == before && strcmp(get_string(score, "model"), stored->name) == 0)
+            compare_with_validation(stored, score, get_json(unsealing->result, "pick"), &findings);
+    /* Rows sealed from the same table are expected to be alike, and are compared only to explain a bad score.
+     */
+    if (findings.last != before || get_json(stored->folder.manifest, "inputs/test"))
+        audit_shift((Side){&stored->data, stored->test.fit},
+                    (Side){&stored->data, stored->test.score, "The test rows"}, stored->schema.target.column,
+                    "test-shift", &findings);
+    document_findings(document, "findings", &findings);
+}
+
 static bool can_rank_sealed(const Stored *stored) {
     Rows sealed = stored->test.score;
     return stored->metric->loss != LOSS_RANK || target_variance(&stored->data, sealed) > 0;
@@ -158,6 +174,8 @@ static Json *score_run(Unsealing *unsealing, bool all, Crew crew, fl_error *erro
     bool scored = (unsealing->plan.cuts || fail_memory(error)) &&
                   lab_init(&unsealing->lab, &stored->data, &unsealing->plan, stored->metric, crew, error) &&
                   put_scores(document, unsealing, all, error);
+    if (scored)
+        put_findings(document, unsealing);
     return scored ? g_steal_pointer(&document) : NULL;
 }
 
@@ -166,13 +184,13 @@ Json *run_unseal(const char *path, bool all, Crew crew, fl_error *error) {
     if (!stored_open(&unsealing.stored, path, error))
         return NULL;
     const Folder *folder = &unsealing.stored.folder;
-    g_autoptr(Json) record = folder_read_added(folder, RECORD);
-    bool recorded = get_length(record, "scores") > 0 && get_flag(record, "all") == all, first = false;
+    g_autoptr(Json) record = folder_read_signed(folder, SEAL_RECORD);
+    bool recorded = record && get_flag(record, "all") == all, first = false;
     g_autoptr(Json) document = recorded ? json_object_get(record) : score_run(&unsealing, all, crew, error);
-    if (!document || !folder_add_once(folder, RECORD, document, &first, error))
+    if (!document || !folder_add_once(folder, SEAL_RECORD, document, &first, error))
         return NULL;
     if (record && !recorded)
         put_string(document, "opened", get_string(record, "opened"));
-    put_flag(document, "fresh", first);
+    put_flag(document, "fresh", first && get_flag(document, "fresh"));
     return g_steal_pointer(&document);
 }

@@ -52,6 +52,10 @@ static bool hash_chunk(void *context, size_t chunk, Worker *worker G_GNUC_UNUSED
     return true;
 }
 
+static bool hash_rows(Hashing *hashing, const Crew *crew, fl_error *error) {
+    return parallel_for(crew, (hashing->count + HASH_CHUNK - 1) / HASH_CHUNK, hash_chunk, hashing, error);
+}
+
 /* Equal rows are numbered by their targets, and the number joins the key: copies do not travel together. */
 static bool sort_with_occurrences(uint64_t *keys, uint32_t *rows, size_t count, const double *target,
                                   fl_error *error) {
@@ -119,7 +123,7 @@ bool order_rows(Ordered *ordered, const OrderRequest *request, const Crew *crew,
         if (!isnan(request->target[row]))
             rows[count++] = row;
     Hashing hashing = {request, rows, keys, count};
-    if (!parallel_for(crew, (count + HASH_CHUNK - 1) / HASH_CHUNK, hash_chunk, &hashing, error) ||
+    if (!hash_rows(&hashing, crew, error) ||
         !sort_with_occurrences(keys, rows, count, request->target, error) ||
         !sort_into_units(request, keys, rows, count, error))
         return false;
@@ -131,6 +135,15 @@ bool order_rows(Ordered *ordered, const OrderRequest *request, const Crew *crew,
             rows_gather(ordered->rows, request->classes && !request->time ? request->target : NULL, arena),
         .strata = request->classes};
     return !arena->failed || fail_memory(error);
+}
+
+uint64_t *row_fingerprints(const Table *table, Rows rows, const Crew *crew, Arena *arena, fl_error *error) {
+    uint32_t *order = arena_copy(arena, rows.index, rows.count, sizeof *order);
+    Hashing hashing = {&(OrderRequest){.table = table}, order, ARENA_ZEROED(arena, uint64_t, rows.count),
+                       rows.count};
+    bool done = (!arena->failed || fail_memory(error)) && hash_rows(&hashing, crew, error) &&
+                sort_by_key(hashing.keys, order, rows.count, error);
+    return done ? hashing.keys : NULL;
 }
 
 Ordered ordered_take(const Ordered *ordered, Rows positions, Arena *arena) {

@@ -21,6 +21,9 @@ typedef struct {
 bool order_rows(Ordered *ordered, const OrderRequest *request, const Crew *crew, Arena *arena,
                 fl_error *error);
 
+/* A hash of all of each row's values, ascending: the same for the same rows in any saving of a table. */
+uint64_t *row_fingerprints(const Table *table, Rows rows, const Crew *crew, Arena *arena, fl_error *error);
+
 /* The rows at those ascending positions. Check the arena afterwards. */
 Ordered ordered_take(const Ordered *ordered, Rows positions, Arena *arena);
 

@@ -26,7 +26,9 @@ def test_noise_is_not_called_bias(fitladder):
 
 
 def test_parts_sum_to_the_brier_score(fitladder):
-    found = diagnose(fitladder, classification(line, 300), "tree:depth=none", "--metric", "brier", "--effort", "quick")
+    found = diagnose(
+        fitladder, classification(line, 300), "tree:depth=none", "--metric", "brier", "--effort", "quick"
+    )
     assert found["bias2"] + found["variance"] + found["noise"] == pytest.approx(found["validation"])
     assert found["verdict"] == "overfit" and found["variance"] > 3 * found["bias2"]
 
@@ -59,7 +61,9 @@ def test_units_change_no_verdict(fitladder):
 
 def test_repeated_inputs_give_the_floor_exactly(fitladder):
     table = [{"x": x, "y": x * x + step} for x in range(10) for step in (-3, -1, 1, 3)]
-    floor = fitladder.ladder(fitladder.write("t.csv", table), "poly:degree=1", "--test", 0, "--metric", "mse")["floor"]
+    floor = fitladder.ladder(
+        fitladder.write("t.csv", table), "poly:degree=1", "--test", 0, "--metric", "mse"
+    )["floor"]
     assert floor["wall"]["squared_error"] == pytest.approx(200)
     assert floor["estimate"] == pytest.approx(200 / 30)
 
@@ -79,13 +83,17 @@ def test_remedies_are_what_they_claim(fitladder):
     scores = [remedy["validation"] for remedy in found["remedies"]]
     assert scores == sorted(scores) and scores[-1] < found["validation"]
     for remedy in found["remedies"]:
-        assert rungs(fitladder.ladder("t.csv", remedy["model"], "--repeats", 1)) == pytest.approx([remedy["validation"]], rel=1e-3)
+        assert rungs(fitladder.ladder("t.csv", remedy["model"], "--repeats", 1)) == pytest.approx(
+            [remedy["validation"]], rel=1e-3
+        )
 
 
 def test_penalties_are_tried_for_an_overfitting_polynomial(fitladder):
     found = diagnose(fitladder, regression(parabola, 40), "poly:degree=14", "--effort", "quick")
     remedies = {remedy["change"]: remedy["model"] for remedy in found["remedies"]}
-    assert remedies["use an L1 penalty"].endswith("degree=14") and remedies["use an L2 penalty"].endswith("degree=14")
+    assert remedies["use an L1 penalty"].endswith("degree=14") and remedies["use an L2 penalty"].endswith(
+        "degree=14"
+    )
 
 
 def test_the_logarithm_is_tried_for_a_skewed_target(fitladder):
@@ -109,7 +117,13 @@ def test_a_depth_that_is_never_reached_went_unused(fitladder):
 
 
 def test_columns_that_matter_and_columns_that_feed_overfitting(fitladder):
-    found = diagnose(fitladder, regression(lambda x: 3 * x[0] + 2 * x[1], 800, 5, noise=1), "tree:depth=20", "--effort", "quick")
+    found = diagnose(
+        fitladder,
+        regression(lambda x: 3 * x[0] + 2 * x[1], 800, 5, noise=1),
+        "tree:depth=20",
+        "--effort",
+        "quick",
+    )
     roles = {column["name"]: column["role"] for column in found["columns"]}
     assert list(roles)[:2] == ["x0", "x1"] and roles["x0"] == roles["x1"] == "matters"
     assert [roles[f"x{i}"] for i in (2, 3, 4)].count("feeds-overfitting") >= 2
@@ -130,22 +144,31 @@ def test_large_rats_are_taken_for_cats(fitladder):
     table = [{"kg": rng.gauss(4, 1), "y": "cat"} for _ in range(400)]
     table += [{"kg": rng.gauss(4.5, 1) if at < 60 else rng.gauss(0.4, 0.1), "y": "rat"} for at in range(400)]
     slices = diagnose(fitladder, table, "tree:depth=1", "--effort", "quick")["slices"]
-    assert any(s["column"] == "kg" and (s["class"], s.get("taken_for"), s.get("share")) == ("rat", "cat", 1) for s in slices)
+    assert any(
+        s["column"] == "kg" and (s["class"], s.get("taken_for"), s.get("share")) == ("rat", "cat", 1)
+        for s in slices
+    )
 
 
 @pytest.mark.statistical
 def test_a_right_model_has_few_slices_by_chance(fitladder):
     tables = (regression(line, 500, 8, seed=seed) for seed in range(20))
-    assert sum(bool(diagnose(fitladder, t, "poly:degree=1", "--effort", "quick")["slices"]) for t in tables) <= 2
+    assert (
+        sum(bool(diagnose(fitladder, t, "poly:degree=1", "--effort", "quick")["slices"]) for t in tables) <= 2
+    )
 
 
 @pytest.mark.statistical
 def test_noise_has_no_signal_and_a_faint_line_has(fitladder):
     for seed in range(8):
         make = regression if seed % 2 else classification
-        result = fitladder.check(fitladder.write("t.csv", make(lambda x: 0, 60 * (seed + 1), 1 + 3 * seed, seed=seed)))
+        result = fitladder.check(
+            fitladder.write("t.csv", make(lambda x: 0, 60 * (seed + 1), 1 + 3 * seed, seed=seed))
+        )
         assert (result["verdict"], result["pick"]["model"]) == ("no-signal", "constant")
-    assert fitladder.check(fitladder.write("t.csv", regression(line, 1000, 5, noise=7)))["verdict"] == "balanced"
+    assert (
+        fitladder.check(fitladder.write("t.csv", regression(line, 1000, 5, noise=7)))["verdict"] == "balanced"
+    )
 
 
 # On (-1, 1) with noise of variance 0.09, the true bias², variance and error at four times the rows follow from
@@ -186,12 +209,16 @@ def test_more_data_follows_the_law_for_least_squares(fitladder):
 
 
 def test_forecast_a_measured_curve(fitladder):
-    name = fitladder.write("curve.csv", [{"rows": 100 * 2**k, "error": 0.1 + 2 / math.sqrt(100 * 2**k)} for k in range(7)])
+    name = fitladder.write(
+        "curve.csv", [{"rows": 100 * 2**k, "error": 0.1 + 2 / math.sqrt(100 * 2**k)} for k in range(7)]
+    )
     result = fitladder.json("forecast", name, "--at", 25600)
     assert result["error"] == pytest.approx(0.1125, rel=0.03)
     assert result["interval"][0] < 0.1125 < result["interval"][1]
     goals = {goal: fitladder.json("forecast", name, "--goal", goal)["goal"] for goal in (0.15, 0.115, 0.05)}
     assert [goal["status"] for goal in goals.values()] == ["reached", "reachable", "out-of-reach"]
-    assert goals[0.115]["fewest_rows"] < (2 / 0.015) ** 2 and goals[0.115]["rows"] == pytest.approx((2 / 0.015) ** 2, rel=0.3)
+    assert goals[0.115]["fewest_rows"] < (2 / 0.015) ** 2 and goals[0.115]["rows"] == pytest.approx(
+        (2 / 0.015) ** 2, rel=0.3
+    )
     short = fitladder.write("short.csv", [{"rows": 100, "error": 0.3}, {"rows": 200, "error": 0.25}])
     assert fitladder.json("forecast", short, "--at", 1000)["cannot_tell"]

@@ -34,7 +34,7 @@ def test_identifiers_and_free_text_are_left_out_and_that_is_said(fitladder, exam
 
 def test_the_examples_are_what_their_generator_writes(examples, tmp_path):
     subprocess.run([sys.executable, examples / "synthetic/generate.py", tmp_path], check=True)
-    for name in ("houses.csv", "smells.csv"):
+    for name in ("houses.csv", "smells.csv", "animals.csv"):
         assert (tmp_path / name).read_text() == (examples / "synthetic" / name).read_text()
 
 

@@ -1,0 +1,1 @@
+sources += files('exact.c', 'predictions.c', 'rational.c', 'verify.c')
