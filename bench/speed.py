@@ -16,6 +16,7 @@ import pandas
 import peers
 import polars
 from peers import Array, Data, Peer, Timing
+from torch_peer import pytorch_mlp
 
 Rule = Callable[[Array], Array]
 
@@ -121,6 +122,15 @@ CASES = [
     ),
     Case("boost", (2000, 20), friedman, "boost:rounds={}", ROUNDS, 4, BOOST),
     Case("boost", (10**5, 20), friedman, "boost:rounds={}", ROUNDS, 2.5, BOOST),
+    Case(
+        "mlp",
+        (20000, 20),
+        friedman,
+        "mlp:layers=64x64,batch=128,rate=0.001,epochs={}",
+        [5, 10, 20],
+        4,
+        {"PyTorch, stacked": pytorch_mlp},
+    ),
 ]
 
 

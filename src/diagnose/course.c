@@ -85,7 +85,10 @@ static bool test_own_rate(Course *course, const TraceRequest *request, fl_error 
     double ratio = trace->automatic_rate / trace->rate, loss = NAN;
     course->working_rate = trace->rate;
     course->working_loss = last_loss(trace);
-    if (course->verdict == CURVE_OVERFIT || (ratio > 0.5 && ratio < 2))
+    bool has_arrived =
+        ratio < 1 && trace->rate < trace->rate_limit && last_loss(trace) < trace->loss[0] / 1000;
+    bool overfits_calmly = course->verdict == CURVE_OVERFIT && !(trace->rate > trace->rate_limit);
+    if (has_arrived || overfits_calmly || (ratio > 0.5 && ratio < 2))
         return true;
     if (!try_rate(*request, trace->automatic_rate, &loss, error))
         return false;

@@ -55,10 +55,10 @@ void warp_batch(const Warper *warper, const Recipe *recipe, Random *random, Pane
     for (size_t row = 0; row < input.rows; row++) {
         if (random_below(random, 2) == 0)
             continue;
-        float cut = fabsf(up_to(recipe->crop, random));
+        float cut = up_to(recipe->crop, random); /* under 0, the window takes in some border */
         Warp warp = {.zoom = 1 - cut, .angle = up_to(recipe->rotate * (float)M_PI / 180, random)};
-        warp.right = up_to(recipe->shift + cut * (float)warper->shape.width / 2, random);
-        warp.down = up_to(recipe->shift + cut * (float)warper->shape.height / 2, random);
+        warp.right = up_to(recipe->shift + fabsf(cut) * (float)warper->shape.width / 2, random);
+        warp.down = up_to(recipe->shift + fabsf(cut) * (float)warper->shape.height / 2, random);
         warp_apply(warper, warp, input, row);
     }
 }

@@ -100,6 +100,10 @@ bool curvature_measure(const Trainer *trainer, size_t rows, size_t steps, double
     if (network->depth == 0)
         probe.examples.targets = NULL;
     *curvature = largest_eigenvalue(&probe, MIN(MIN(steps, count), (size_t)MOST_STEPS), vectors);
+    /* Among K equally likely classes the softmax curves by 1 / K, and between two rivals by 1 / 2 (Böhning).
+     */
+    if (network->depth == 0 || trainer->epoch == 0)
+        *curvature *= fmax((double)network->layers[network->depth].outputs / 2, 1);
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "family/network/trainer.h"
 
 /* The Hessian's largest eigenvalue, from at most `rows` of the learning rows and `steps` products with it.
- * For a network it is taken at the current weights. A linear model's is taken where it is largest: at 0. */
+ * For a network it is taken at the current weights. A linear model's is the largest that it can be. */
 bool curvature_measure(const Trainer *trainer, size_t rows, size_t steps, double *curvature);
 
 /* Full-batch plain or momentum updates settle in a bowl of this curvature only at rates under this. */

@@ -24,13 +24,13 @@ enum { MOST_EPOCHS = 1000000 };
     {"l1", "the penalty on absolute weights", 0, 0, 1e9, false, -1, .cures = {0.003, 0.0003}}, \
     {"patience", "stop after this many epochs without a gain, and keep the best", 0, 0, MOST_EPOCHS, true, \
      .cures = {10}}, \
-    {"noise", "the deviation of noise added to numeric inputs", 0, 0, 1e9, false, -1, .cures = {0.3, 0.1}}, \
+    {"noise", "the deviation of noise added to numeric inputs", 0, 0, 1e9, false, -1, .cures = {0.5, 0.2}}, \
     {"shift", "with --image: the most pixels to move a picture", 0, 0, 1e4, false, -1,  \
      .cures = {1}}, \
-    {"crop", "with --image: the largest share of a side to cut off", 0, 0, 0.9, false, -1, \
-      .cures = {0.15}}, \
+    {"crop", "with --image: the largest share of a side to cut off or add", 0, 0, 0.9, false, -1, \
+      .cures = {0.1}}, \
     {"rotate", "with --image: the most degrees to turn a picture", 0, 0, 180, false, -1, \
-      .cures = {15}}, \
+      .cures = {10}}, \
     {"init", "where every weight starts, or auto", INFINITY, -1e15, 1e15, .infinity = "auto"}, \
     {"intercept", "yes or no", 1, .whole = true, .words = NO_YES}, \
     {"scale", "yes or no: whether to standardise the columns and the target", 1, .whole = true, \
