@@ -35,7 +35,8 @@ static void forget_words(Draft *draft) {
 }
 
 static void pass_clear(Pass *pass) {
-    for (Draft *draft = pass->drafts; draft < pass->drafts + pass->count; draft++) {
+    for (size_t i = 0; i < pass->count; i++) {
+        Draft *draft = &pass->drafts[i];
         forget_words(draft);
         arena_clear(&draft->arena);
         arena_clear(&draft->notes.arena);
