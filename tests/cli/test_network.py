@@ -61,7 +61,18 @@ def test_check_tries_every_regulariser_on_an_overfitting_network(fitladder):
     model = "mlp:layers=24x24,epochs=150"
     result = fitladder.check(table, "--model", model, "--image", "3x3", "--repeats", 1)
     tried = " ".join(rung["model"] for ladder in result["ladders"] for rung in ladder["rungs"])
-    for cure in "l1= l2= dropout= norm=batch norm=layer patience= noise= shift= crop= rotate=".split():
+    for cure in [
+        "l1=",
+        "l2=",
+        "dropout=",
+        "norm=batch",
+        "norm=layer",
+        "patience=",
+        "noise=",
+        "shift=",
+        "crop=",
+        "rotate=",
+    ]:
         assert f"{model},{cure}" in tried
     assert result["verdict"] == "overfit"
     assert {"add dropout", "add patience"} <= {

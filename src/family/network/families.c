@@ -102,10 +102,10 @@ static double network_cost(const Family *family, const FitSize *size, const Rung
         units += network.layers[layer].outputs;
     double weights = (double)network.weight_count,
            inner = weights - (double)(inputs * network.layers[0].outputs);
-    double forward = 8 + 0.5 * (double)inputs + 0.022 * weights + (recipe.norm ? 0.6 : 0.15) * (double)units +
+    double forward = 8 + 0.5 * (double)inputs + 0.03 * weights + (recipe.norm ? 0.7 : 0.3) * (double)units +
                      (data->classes ? 5 : 0) * (double)dataset_outputs(data);
     double batch = (double)recipe.batch, update = 200 + 0.35 * (double)network.size;
-    double row = (2 * forward + 0.022 * inner) * fmax(PANEL_STEP / batch, 1) + update / batch +
+    double row = (2 * forward + 0.03 * inner) * fmax(PANEL_STEP / batch, 1) + update / batch +
                  (recipe_warps(&recipe) ? 3 * (double)inputs : 0);
     return (double)size->fit_rows *
                ((recipe.patience ? 0.7 : 1) * (double)recipe.epochs * row + 8 * (double)inputs) +
