@@ -1,4 +1,4 @@
-"""Measure `fitladder log` on real logs, on labelled histories, and on simulated runs with rate drops.
+"""Measure `fitladder log` on real logs, labelled histories, and simulated and trained runs.
 
 Usage: python3 logs.py PROGRAM     The public data is found at FITLADDER_SHARED (default ../shared).
 """
@@ -81,6 +81,12 @@ def print_stops(rule: str, curves: list[list[float]], stops: list[int | None]) -
     )
 
 
+def compare_stops(curves: list[list[float]], stops: list[int | None]) -> None:
+    print_stops("stop_at", curves, stops)
+    for patience in (20, 60):
+        print_stops(f"patience {patience}", curves, [patience_stop(losses, patience) for losses in curves])
+
+
 def measure_histories(program: str, title: str, histories: list[History]) -> None:
     runs = runs_of(program, *(history.path for history in histories))
     pairs = [
@@ -91,11 +97,7 @@ def measure_histories(program: str, title: str, histories: list[History]) -> Non
         f"{pairs.count((True, False))} missed, {pairs.count((False, True))} false alarms"
     )
     curves = [history.losses() for history in histories if history.overfit]
-    print_stops(
-        "stop_at", curves, [run["stop_at"] for run, (truth, _) in zip(runs, pairs, strict=True) if truth]
-    )
-    for patience in (20, 60):
-        print_stops(f"patience {patience}", curves, [patience_stop(losses, patience) for losses in curves])
+    compare_stops(curves, [run["stop_at"] for run, (truth, _) in zip(runs, pairs, strict=True) if truth])
 
 
 def simulate(path: Path, seed: int) -> History:
@@ -119,11 +121,30 @@ def simulate(path: Path, seed: int) -> History:
     return History(path, overfit)
 
 
+def trained(program: str, seed: int) -> Any:
+    """A network on few rows, at a steady rate or at one that drops as it goes."""
+    table = Path(__file__).parents[1] / "examples/synthetic/houses.csv"
+    model = "mlp:layers=64x64,batch=32," + ("epochs=auto" if seed % 2 else "epochs=300,rate=0.003")
+    options = ["--target=price", "--split=20/80", f"--seed={seed}", f"--model={model}", "--no-save", "--json"]
+    return json.loads(subprocess.check_output([program, "train", table, *options]))["traces"][0]
+
+
+def measure_own_trainer(program: str, folder: Path) -> None:
+    paths = [folder / f"{seed}.json" for seed in range(24)]
+    for seed, path in enumerate(paths):
+        trace = trained(program, seed)
+        path.write_text(json.dumps({"loss": trace["loss"], "val_loss": trace["validation"]}))
+    runs = [run for run in runs_of(program, *paths) if run["verdict"] == "overfit"]
+    print(f"Curves from `fitladder train`, which have no labels: {len(runs)} of {len(paths)} judged overfit")
+    compare_stops([run["validation"]["values"] for run in runs], [run["stop_at"] for run in runs])
+
+
 def main() -> None:
     program, data = sys.argv[1], Path(os.environ.get("FITLADDER_SHARED", "../shared")) / "data"
     with tempfile.TemporaryDirectory() as folder:
         simulated = [simulate(Path(folder) / f"{seed}.csv", seed) for seed in range(300)]
         measure_histories(program, "Simulated runs with rate drops", simulated)
+        measure_own_trainer(program, Path(folder))
     if not data.is_dir():
         print("Real logs are skipped: the public data is not at FITLADDER_SHARED (default ../shared)")
         return

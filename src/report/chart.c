@@ -65,9 +65,9 @@ static size_t sorted_heights(const double *heights, double *sorted) {
     return count;
 }
 
-/* The top is cut a hundred times above the calmest line's range, so that an explosion flattens nothing. */
+/* The top is cut, so that neither an explosion nor a steep start flattens the rest. */
 static bool choose_scale(Chart *chart) {
-    double calmest = INFINITY;
+    double calmest = INFINITY, bulk = -INFINITY;
     for (size_t line = 0; line < chart->lines; line++) {
         double sorted[COLUMNS];
         size_t count = sorted_heights(chart->heights[line], sorted);
@@ -75,11 +75,14 @@ static bool choose_scale(Chart *chart) {
             continue;
         chart->low = fmin(chart->low, sorted[0]);
         chart->high = fmax(chart->high, sorted[count - 1]);
+        bulk = fmax(bulk, sorted[count * 9 / 10]);
         if (sorted[count * 3 / 4] > 0)
             calmest = fmin(calmest, sorted[count * 3 / 4]);
     }
     chart->high = fmin(chart->high, 100 * calmest);
     chart->logarithmic = chart->low > 0 && chart->high > 10 * chart->low;
+    if (!chart->logarithmic && bulk > chart->low)
+        chart->high = fmin(chart->high, chart->low + 3 * (bulk - chart->low));
     return !isnan(chart->low);
 }
 
