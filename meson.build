@@ -33,7 +33,8 @@ core = static_library('fitladder', sources, include_directories: private_headers
   gnu_symbol_visibility: 'hidden')
 
 # The C++ shims use no runtime, so programs link as C.
-executable('fitladder', 'cli/arguments.c', 'cli/help.c', 'cli/main.c', 'cli/progress.c',
+executable('fitladder',
+  files('cli/arguments.c', 'cli/colour.c', 'cli/help.c', 'cli/main.c', 'cli/manual.c', 'cli/progress.c'),
   include_directories: public_headers, link_with: core, link_language: 'c',
   dependencies: dependency('glib-2.0', include_type: 'system'))
 

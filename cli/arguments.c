@@ -11,7 +11,7 @@ const Command COMMANDS[] = {
     {"log", "PATH...", "diagnose the training log of any framework", "lightning_logs/version_3",
      .run_list = fl_log},
     {"train", "TABLE", "follow a network's training, epoch by epoch",
-     "houses.csv --target price --model mlp:epochs=200,rate=0.001/0.3", fl_train},
+     "houses.csv --target price --model mlp:rate=0.001/0.3", fl_train},
     {"test", "RUN", "score a run's pick on its sealed rows, once", "fitladder-runs/houses-1", fl_test},
     {"predict", "RUN TABLE", "write a run's predictions for a table, as CSV",
      "fitladder-runs/houses-1 new.csv --keep id > prices.csv", NULL},
@@ -87,6 +87,13 @@ static bool read_word(const char *word, Call *call, fl_error *error) {
     return true;
 }
 
+static Printer *about_option(const char *word) {
+    return strcmp(word, "--version") == 0      ? version_print
+           : strcmp(word, "--man") == 0        ? manual_print
+           : strcmp(word, "--completion") == 0 ? completion_print
+                                               : NULL;
+}
+
 bool arguments_read(char **arguments, Call *call, fl_settings *settings, fl_error *error) {
     bool options_ended = false;
     for (char **at = arguments; *at; at++) {
@@ -97,8 +104,8 @@ bool arguments_read(char **arguments, Call *call, fl_settings *settings, fl_erro
             options_ended = true;
         } else if (strcmp(*at, "--help") == 0 || strcmp(*at, "-h") == 0) {
             call->help = true;
-        } else if (strcmp(*at, "--version") == 0) {
-            call->version = true;
+        } else if (about_option(*at)) {
+            call->about = about_option(*at);
         } else if ((*at)[1] != '-') {
             return refuse(error, "options have two dashes and a full name, unlike '%s'; --help lists them",
                           *at);
@@ -107,7 +114,7 @@ bool arguments_read(char **arguments, Call *call, fl_settings *settings, fl_erro
         }
     }
     const Command *command = call->command;
-    return call->help || call->version || !command || call->operand_count >= least_operands(command) ||
+    return call->help || call->about || !command || call->operand_count >= least_operands(command) ||
            refuse(error, "`%s` needs %s, as in: fitladder %s %s", command->name, command->operands,
                   command->name, command->example);
 }

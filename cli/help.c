@@ -27,6 +27,15 @@ static void print_families(FILE *out) {
     print_entry(out, "any, with target=log", "fit the logarithm of a skewed target");
 }
 
+bool command_takes(const Command *command, const fl_option *option) {
+    g_auto(GStrv) commands = g_strsplit(option->commands, " ", 0);
+    return g_strv_contains((const char *const *)commands, command->name);
+}
+
+void version_print(FILE *out) {
+    fprintf(out, "fitladder %s (%s)\n", fl_version(), fl_commit());
+}
+
 static void print_command(FILE *out, const Command *command) {
     fprintf(out, "Usage: fitladder %s %s [OPTION]...\n\n%c%s.\n\n  fitladder %s %s\n", command->name,
             command->operands, g_ascii_toupper(command->summary[0]), command->summary + 1, command->name,
@@ -35,8 +44,7 @@ static void print_command(FILE *out, const Command *command) {
     bool has_models = false;
     for (size_t position = 0; fl_option_at(position); position++) {
         const fl_option *option = fl_option_at(position);
-        g_auto(GStrv) commands = g_strsplit(option->commands, " ", 0);
-        if (!g_strv_contains((const char *const *)commands, command->name))
+        if (!command_takes(command, option))
             continue;
         if (strcmp(topic, option->topic) != 0)
             fprintf(out, "\n%s\n", topic = option->topic);
@@ -61,6 +69,7 @@ void help_print(FILE *out, const Command *command) {
         print_entry(out, term, command->summary);
     }
     fputs("\n`fitladder COMMAND --help` lists a command's options; --version names the build.\n"
+          "--man prints the man page, and --completion a script for bash or zsh.\n"
           "A TABLE is a CSV or TSV file, or - for standard input.\n",
           out);
 }

@@ -31,7 +31,7 @@ static bool run(const Call *call, fl_settings *settings, bool *passed, fl_error 
     if (call->json)
         puts(fl_result_json(result));
     else if (result_is_output || !call->quiet)
-        fputs(fl_result_text(result), result_is_output ? stdout : stderr);
+        print_text(result_is_output ? stdout : stderr, fl_result_text(result));
     *passed = fl_result_passed(result);
     fl_result_free(result);
     return true;
@@ -42,8 +42,8 @@ static int translate(char **arguments, fl_settings *settings) {
     Call call = {.operands = operands};
     fl_error error;
     bool passed = true, done = arguments_read(arguments, &call, settings, &error);
-    if (done && call.version) {
-        printf("fitladder %s (%s)\n", fl_version(), fl_commit());
+    if (done && call.about) {
+        call.about(stdout);
     } else if (done && (call.help || !call.command)) {
         help_print(call.help ? stdout : stderr, call.command);
         return call.help ? EXIT_DONE : EXIT_BAD_INPUT;

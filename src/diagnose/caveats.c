@@ -86,7 +86,8 @@ void caveats_add(const Study *study, Findings *findings) {
     if (study->choice.best)
         EACH_LADDER (ladder, study->ladders) {
             note_edge(study, ladder, findings);
-            note_second_descent(study, ladder, findings);
+            if (ladder->origin == ORIGIN_USER)
+                note_second_descent(study, ladder, findings);
         }
     note_subsampling(study, findings);
 }

@@ -55,22 +55,24 @@ const Score *first_dip(const Standard *standard, const Score *score) {
     return dip && clearly_worse(standard, score, dip, MATTERS) ? dip : NULL;
 }
 
-/* The excess has two parts: against the best of the rung's own ladder, which its side explains, and that
- * rung's against the pick. For a linear model the gap between training and validation is twice the variance.
- */
+/* What a rung loses by going past its own ladder's best, or its first dip, is variance. The rest is judged by
+ * the gap between training and validation, which for a linear model is twice the variance. */
 Verdict verdict_by_position(const Standard *standard, const Score *score) {
-    const Score *own_best = ladder_best(score->ladder);
+    const Score *pick = standard->pick, *own_best = ladder_best(score->ladder);
     if (!own_best || !score_validated(score))
         return score->unstable ? VERDICT_UNSTABLE : VERDICT_INCONCLUSIVE;
-    double within = score->validation - own_best->validation;
-    double between = fmax(own_best->validation - standard->pick->validation, 0);
-    double variance = CLAMP((own_best->validation - own_best->train) / 2, 0, between);
-    if (own_best->train >= standard->pick->validation)
+    bool is_past = model_compare(&score->model, &own_best->model) > 0 || first_dip(standard, score);
+    const Score *base = is_past ? own_best : score;
+    double past_best = score->validation - base->validation,
+           rest = fmax(base->validation - pick->validation, 0);
+    double variance = CLAMP((base->validation - base->train) / 2, 0, rest);
+    bool simpler_than_pick =
+        model_on_same_ladder(&base->model, &pick->model) && model_compare(&base->model, &pick->model) < 0;
+    if (simpler_than_pick || base->train >= pick->validation)
         variance = 0;
-    else if (own_best->train < standard->pick->train)
-        variance = fmax(variance, between * (1 - own_best->train / standard->pick->validation));
-    variance += model_compare(&score->model, &own_best->model) > 0 || first_dip(standard, score) ? within : 0;
-    return verdict_with(standard, score, 2 * variance > within + between);
+    else if (base->train < pick->train)
+        variance = fmax(variance, rest * (1 - base->train / pick->validation));
+    return verdict_with(standard, score, 2 * (variance + past_best) > past_best + rest);
 }
 
 /* Bias is what is left over, so it carries the errors of the other two estimates. Where it leads only

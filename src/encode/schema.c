@@ -6,22 +6,32 @@
 
 #include "base/text.h"
 
+/* Each unknown value is held against every level in turn, so other spellings are sought only among this many.
+ */
+enum { MOST_FOLDED_LEVELS = 1000 };
+
 static int compare_level(const void *name, const void *level) {
     return strcmp(name, *(const char *const *)level);
 }
 
-size_t source_level(const Source *source, const char *name) {
-    enum { MOST_SEARCHED = 1000 }; /* past this, unknown values would make the search quadratic */
+static size_t find_level(const Source *source, const char *name, bool any_spelling) {
     if (source->level_count == 0)
         return 0;
     const char *const *found =
         bsearch(name, source->levels, source->level_count, sizeof *found, compare_level);
-    if (found)
-        return (size_t)(found - source->levels);
-    for (size_t level = 0; source->level_count <= MOST_SEARCHED && level < source->level_count; level++)
-        if (g_ascii_strcasecmp(name, source->levels[level]) == 0)
+    if (found || !any_spelling)
+        return found ? (size_t)(found - source->levels) : source->level_count;
+    g_autofree char *folded = table_fold(name);
+    for (size_t level = 0; level < source->level_count; level++) {
+        g_autofree char *other = table_fold(source->levels[level]);
+        if (strcmp(folded, other) == 0)
             return level;
+    }
     return source->level_count;
+}
+
+size_t source_level(const Source *source, const char *name) {
+    return find_level(source, name, source->level_count <= MOST_FOLDED_LEVELS);
 }
 
 void schema_remove(Schema *schema, const char *column) {
@@ -36,7 +46,9 @@ void schema_remove(Schema *schema, const char *column) {
 static double *level_codes(const Source *source, const Column *column, Arena *arena) {
     double *codes = ARENA_NEW(arena, double, column->level_count);
     for (size_t level = 0; codes && level < column->level_count; level++)
-        codes[level] = (double)source_level(source, column->levels[level]);
+        codes[level] =
+            (double)find_level(source, column->levels[level],
+                               MAX(source->level_count, column->level_count) <= MOST_FOLDED_LEVELS);
     return codes;
 }
 

@@ -50,7 +50,8 @@ bool schema_dataset(const Schema *schema, const Segment *segments, size_t segmen
  */
 ColumnHint *schema_hints(const Schema *schema, size_t spare, size_t *count, Arena *arena);
 
-/* The position of a level, or `level_count` if there is none. Failing an exact match, letter case is ignored.
+/* The position of a level, or `level_count` if there is none. Failing an exact match, letter case and spacing
+ * are ignored.
  */
 size_t source_level(const Source *source, const char *name);
 

@@ -1,9 +1,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/chart.h"
 #include "report/sections.h"
 
-enum { MOST_COEFFICIENTS = 16, SHOWN_AROUND_PICK = 12 };
+enum { MOST_COEFFICIENTS = 16, SHOWN_AROUND_PICK = 12, FEWEST_DRAWN = 8 };
 
 static void add_rung(Grid *grid, const Report *report, Json *rung, const char *remark) {
     const char *unsettled = get_string(rung, "unsettled");
@@ -47,6 +48,30 @@ static void write_rungs(const Report *report, Json *ladder, size_t anchor, size_
         if (rung_at % step == anchor % step || report_is(report, rung, "best"))
             add_rung(&grid, report, rung, remark_on(report, rung));
     grid_finish(&grid, report->page);
+}
+
+/* Past a handful of rungs, the shape says more than the figures. */
+static void draw_ladder(const Report *report, Json *ladder) {
+    g_autoptr(Json) train = json_object_new_array();
+    g_autoptr(Json) validation = json_object_new_array();
+    g_autoptr(Json) steps = json_object_new_array();
+    double pick = NAN, least_train = INFINITY, least_validation = INFINITY;
+    EACH_ITEM (rung, ladder, "rungs")
+        if (get_json(rung, "validation")) {
+            put_number(train, NULL, get_number(rung, "train"));
+            put_number(validation, NULL, get_number(rung, "validation"));
+            put_count(steps, NULL, rung_at + 1);
+            least_train = fmin(least_train, get_number(rung, "train"));
+            least_validation = fmin(least_validation, get_number(rung, "validation"));
+            pick = report_is(report, rung, "pick") ? (double)rung_at + 1 : pick;
+        }
+    if (get_length(steps, "") < FEWEST_DRAWN)
+        return;
+    page_gap(report->page);
+    /* A training error that dives towards 0 would flatten the curve that matters. */
+    size_t hidden = 3 * least_train < least_validation;
+    ChartLine lines[] = {{"train", train, steps}, {"validation", validation, steps}};
+    chart_draw(report->page, lines + hidden, 2 - hidden, "rung", pick);
 }
 
 static void write_families(const Report *report) {
@@ -102,6 +127,8 @@ void write_ladders(const Report *report) {
                      get_string(document, "metric_label"),
                      step > 1 ? ", in part; --all shows every rung" : "");
         write_rungs(report, ladder, anchor, step);
+        if (asked_for)
+            draw_ladder(report, ladder);
     }
     write_median_cut(report);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PAGE_WIDTH = 80, MOST_COLUMNS = 12, NARROWEST_WRAP = 24 };
+enum { PAGE_WIDTH = 80, MOST_COLUMNS = 12, NARROWEST_WRAP = 20 };
 
 static size_t text_width(const char *text) {
     size_t width = 0;
@@ -89,13 +89,29 @@ void grid_row(Grid *grid, const char *const *cells) {
         grid_cell(grid, "%s", cells[column]);
 }
 
+/* Where the columns cannot all fit, the widest left-aligned one narrows, and a cell that is too long for it
+ * gets a line of its own. */
+static void fit_widths(const char *alignment, size_t *widths) {
+    size_t columns = strlen(alignment), total = 0, widest = 0;
+    for (size_t column = 0; column < columns; column++) {
+        bool wraps = column + 1 == columns && alignment[column] == 'l';
+        total += 2 + (wraps ? MIN(widths[column], (size_t)NARROWEST_WRAP) : widths[column]);
+        if (!wraps && alignment[column] == 'l' && widths[column] > widths[widest])
+            widest = column;
+    }
+    if (total > PAGE_WIDTH)
+        widths[widest] -= MIN(total - PAGE_WIDTH, widths[widest]);
+}
+
 void grid_finish(Grid *grid, GString *page) {
     g_autoptr(GPtrArray) cells = g_steal_pointer(&grid->cells);
     size_t columns = strlen(grid->alignment), widths[MOST_COLUMNS] = {0}, count = cells ? cells->len : 0;
     for (size_t at = 0; at < count; at++)
         widths[at % columns] = MAX(widths[at % columns], text_width(cells->pdata[at]));
+    fit_widths(grid->alignment, widths);
     for (size_t at = 0, indent = 0; at < count; at++) {
-        size_t column = at % columns, spare = widths[column] - text_width(cells->pdata[at]);
+        size_t column = at % columns, width = text_width(cells->pdata[at]),
+               spare = widths[column] - MIN(width, widths[column]);
         bool left = grid->alignment[column] == 'l', last = column + 1 == columns;
         pad(page, 2 + (left ? 0 : spare));
         indent = 2 + (column ? indent + widths[column - 1] : 0);
@@ -103,9 +119,15 @@ void grid_finish(Grid *grid, GString *page) {
             append_wrapped(page, indent, cells->pdata[at]);
             continue;
         }
-        pad(g_string_append(page, cells->pdata[at]), left ? spare : 0);
-        if (last)
+        if (column > 0 && indent + width > PAGE_WIDTH) {
             end_line(page);
+            pad(page, 4);
+        }
+        pad(g_string_append(page, cells->pdata[at]), left ? spare : 0);
+        if (last || width > widths[column])
+            end_line(page);
+        if (!last && width > widths[column])
+            pad(page, indent + widths[column]);
     }
 }
 

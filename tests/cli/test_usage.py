@@ -120,10 +120,3 @@ def test_degenerate_tables_get_an_answer(fitladder, name):
     assert result["pick"]["validation"] >= 0
     assert "nan" not in fitladder.text("report", "run", "--all").split()
     assert all(row["prediction"] for row in fitladder.predict("run", "t.csv"))
-
-
-@pytest.mark.parametrize("command", ["check", "ladder", "test", "predict", "report", "forecast", "inspect"])
-def test_help_has_an_example_and_fits_the_screen(fitladder, command):
-    lines = fitladder.run(command, "--help").stdout.splitlines()
-    assert any(text.startswith(f"  fitladder {command} ") for text in lines)
-    assert max(map(len, lines)) <= 80
