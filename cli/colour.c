@@ -7,8 +7,8 @@
 
 /* A verdict in capitals at the start of a line, or the mark of the pick. */
 static const char HIGHLIGHTS[] =
-    "^(?:(?<good>BALANCED|CONVERGED|IMPROVING|MET|VERIFIED)|(?<unsure>INCONCLUSIVE|NO-SIGNAL|CANNOT TELL)|"
-    "(?:UNDERFIT|OVERFIT|UNSTABLE|OSCILLATING|DIVERGED|LEAK|NOT MET|FAILED))(?=  )|(?<mark><- pick)";
+    "^(?:(?<good>BALANCED|CONVERGED|IMPROVING|MET|VERIFIED)|(?<unsure>INCONCLUSIVE|NO-SIGNAL|CANNOT "
+    "TELL)|(?:UNDERFIT|OVERFIT|UNSTABLE|OSCILLATING|DIVERGED|LEAK|NOT MET|FAILED))(?=  )|(?<mark><- pick)";
 
 static bool matched(const GMatchInfo *match, const char *group) {
     int start = -1;

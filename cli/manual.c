@@ -35,10 +35,8 @@ static void print_options(FILE *out) {
 static void print_models(FILE *out) {
     const char *help = NULL, *name = NULL;
     fputs(".SH MODELS\n", out);
-    print_roff(
-        out,
-        "A model is family:option=value,... A range (degree=0..5) or a list (k=1/3/10) makes a ladder, and a "
-        "bare family name gives its default ladder. Any model takes target=log.");
+    print_roff(out, "A model is family:option=value,... A range (degree=0..5) or a list (k=1/3/10) makes a "
+                    "ladder, and a bare family name gives its default ladder. Any model takes target=log.");
     for (size_t family = 0; (name = fl_family_at(family, 0, &help)); family++) {
         fprintf(out, ".SS %s\n", name);
         print_roff(out, help);
@@ -50,8 +48,8 @@ static void print_models(FILE *out) {
 void manual_print(FILE *out) {
     fprintf(out,
             ".TH FITLADDER 1 \"\" \"fitladder %s\"\n.SH NAME\nfitladder \\- tell whether a model underfits "
-            "or overfits, and what "
-            "to change\n.SH SYNOPSIS\n.B fitladder\nCOMMAND OPERAND... [OPTION]...\n.SH COMMANDS\n",
+            "or overfits, and what to change\n.SH SYNOPSIS\n.B fitladder\nCOMMAND OPERAND... "
+            "[OPTION]...\n.SH COMMANDS\n",
             fl_version());
     for (const Command *command = COMMANDS; command->name; command++) {
         g_autofree char *term = g_strconcat(command->name, " ", command->operands, NULL);

@@ -22,8 +22,8 @@ static bool prepare_blas(fl_error *error) {
     if (openblas_get_parallel() != OPENBLAS_SEQUENTIAL)
         return true;
     error_set(error, FL_SYSTEM,
-              "the OpenBLAS in use is the serial build, which gives wrong results under threads; "
-              "install the pthread build (libopenblas0-pthread on Debian)");
+              "the OpenBLAS in use is the serial build, which gives wrong results under threads; install the "
+              "pthread build (libopenblas0-pthread on Debian)");
     return false;
 }
 

@@ -18,15 +18,14 @@ static const char *advice_for(const Judgement *judgement) {
                                     : "Hold out some rows and log their loss, then train for longer.";
     case CAUSE_LEVELLED:
         return "More of the same will gain little. Lower the learning rate, if it has not been lowered yet; "
-               "then try a larger model or more data. A curve cannot show whether this level is good: "
-               "--goal says what you need.";
+               "then try a larger model or more data. A curve cannot show whether this level is good: --goal "
+               "says what you need.";
     case CAUSE_TURNED:
         return "Keep the weights from the best step. To do better than those, add data or augmentation, "
                "regularise more, or use a smaller model.";
     case CAUSE_NEVER_LEARNT:
         return "Check that the model can memorise one batch. If it cannot, look at the labels, the scaling "
-               "of "
-               "the inputs and the optimiser; then try learning rates ten times higher and lower.";
+               "of the inputs and the optimiser; then try learning rates ten times higher and lower.";
     case CAUSE_SHORT_OF_GOAL:
         return "Use a larger model, regularise less, or give it better inputs.";
     case CAUSE_LOSS_SWINGS:
@@ -34,8 +33,7 @@ static const char *advice_for(const Judgement *judgement) {
         return "Lower the learning rate to a third, or use larger batches.";
     case CAUSE_SETBACK:
         return "Go back to the best step, and lower the learning rate or the weight decay. If the schedule "
-               "restarts the rate on "
-               "purpose, let the cycle finish.";
+               "restarts the rate on purpose, let the cycle finish.";
     case CAUSE_NOT_FINITE:
     case CAUSE_BLEW_UP:
         break;

@@ -8,10 +8,10 @@
  * categories have. */
 enum { FEWEST_NAMED = 6, FEWEST_UNNAMED = 15, FEWEST_MOMENTS = 12, MOST_COMPARED = 64, GLANCE_ROWS = 64 };
 
-static const char SUBJECT_NAME[] = "^(subj|subject|patient|person|participant|individual|user|customer|"
-                                   "client|member|student|employee|speaker|"
-                                   "author|writer|player|donor|household|animal|mouse|specimen|device|"
-                                   "session)[ _.-]*(id|no|nr|num|number|code|name|#)?$";
+static const char SUBJECT_NAME[] =
+    "^(subj|subject|patient|person|participant|individual|user|customer|client|member|student|employee|"
+    "speaker|author|writer|player|donor|household|animal|mouse|specimen|device|session)[ "
+    "_.-]*(id|no|nr|num|number|code|name|#)?$";
 static const char IDENTIFIER_NAME[] = "((^|[^a-zA-Z])(?i:id)|[a-z]I[dD])$";
 static const char SERIAL_LEVEL[] = "^[[:alpha:]]*[ _-]?[0-9]+$|^[0-9a-f-]{8,}$";
 static const char NOT_A_TIMELINE[] = "birth|born|dob|built|founded|expir";

@@ -18,12 +18,13 @@ static void note_rare_classes(const Study *study, const char *const *classes, Fi
         counts[(size_t)data->target[row]]++;
     g_autoptr(GString) list = g_string_new(NULL);
     g_autoptr(Json) rows = json_object_new_object();
-    for (size_t class = 0; class < data->classes; class ++) {
-        if (counts[class] >= FEWEST_TO_SCORE)
+    for (size_t class_id = 0; class_id < data->classes; class_id++) {
+        if (counts[class_id] >= FEWEST_TO_SCORE)
             continue;
-        put_count(rows, classes[class], counts[class]);
+        put_count(rows, classes[class_id], counts[class_id]);
         if (rare++ < MOST_NAMED)
-            g_string_append_printf(list, "%s'%s' (%zu)", rare > 1 ? ", " : "", classes[class], counts[class]);
+            g_string_append_printf(list, "%s'%s' (%zu)", rare > 1 ? ", " : "", classes[class_id],
+                                   counts[class_id]);
     }
     if (rare > MOST_NAMED)
         g_string_append_printf(list, " and %zu more", rare - MOST_NAMED);
@@ -108,12 +109,12 @@ static bool note_mislabelled(const Study *study, const uint32_t *lines, Findings
         found[at] = suspects[at];
     g_autofree char *examples = first_lines(found, count);
     if (count > 0)
-        put_lines(findings_add(findings, "likely-mislabelled",
-                               "%s row%s may be mislabelled, the likeliest first: %s. Fitted on other rows, "
-                               "the pick is sure "
-                               "of another class. Check them at the source; do not just delete them.",
-                               count_text(count).text, count > 1 ? "s" : "", examples),
-                  found, count);
+        put_lines(
+            findings_add(findings, "likely-mislabelled",
+                         "%s row%s may be mislabelled, the likeliest first: %s. Fitted on other rows, the "
+                         "pick is sure of another class. Check them at the source; do not just delete them.",
+                         count_text(count).text, count > 1 ? "s" : "", examples),
+            found, count);
     return true;
 }
 

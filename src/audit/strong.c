@@ -88,8 +88,7 @@ bool audit_strong_column(const Study *study, Findings *findings, fl_error *error
     Json *evidence = finding_evidence(
         findings_add(findings, "strong-column",
                      "'%s' alone explains %.0f%% of the target. The pick's %s is %s with it and %s without. "
-                     "If it is only known once the answer is, "
-                     "pass --ignore for it; otherwise all is well.",
+                     "If it is only known once the answer is, pass --ignore for it; otherwise all is well.",
                      name, floor(100 * (1 - least)), lab->metric->label, rounded_text(with, 3).text,
                      isfinite(without) ? rounded_text(without, 3).text : "unknown"));
     put_string(evidence, "column", name);

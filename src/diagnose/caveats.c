@@ -14,19 +14,18 @@ static void note_few_rows(const Study *study, Findings *findings) {
     bool tied = plan->ties.unit != NULL && count != plan->scored / plan->options.repeats;
     const char *unit = !tied ? "row" : plan->ties.time ? "period" : "group";
     if (plan->scored == 0)
-        findings_add(
-            findings, "no-validation",
-            "No rows are held out, so there is only training error, and it cannot rank "
-            "models or show overfitting. The pick is merely the simplest model that could be fitted.");
+        findings_add(findings, "no-validation",
+                     "No rows are held out, so there is only training error, and it cannot rank models or "
+                     "show overfitting. The pick is merely the simplest model that could be fitted.");
     else if (!can_rank(lab))
         findings_add(findings, "too-few-rows",
-                     "%zu validation %s%s cannot rank these rungs: the pick may well be luck. Hold out "
-                     "more, or try --folds loo.",
+                     "%zu validation %s%s cannot rank these rungs: the pick may well be luck. Hold out more, "
+                     "or try --folds loo.",
                      count, unit, count == 1 ? "" : "s");
     else if (count < FEW_BLOCKS)
         findings_add(findings, "few-rows",
-                     "With %zu validation %ss, only very large differences between models show. Treat "
-                     "close scores as ties.",
+                     "With %zu validation %ss, only very large differences between models show. Treat close "
+                     "scores as ties.",
                      count, unit);
 }
 

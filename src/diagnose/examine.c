@@ -50,12 +50,12 @@ static void add_notes(const Study *study, Diagnosis *diagnosis) {
     bool misfit = diagnosis->verdict == VERDICT_UNDERFIT || diagnosis->verdict == VERDICT_OVERFIT;
     if (misfit && 2 * fmin(parts.bias2, parts.variance) > fmax(parts.bias2, parts.variance))
         findings_add(&diagnosis->notes, "both-large",
-                     "Bias and variance are both large, so more or less flexibility only trades "
-                     "one for the other. Another kind of model is the better cure.");
+                     "Bias and variance are both large, so more or less flexibility only trades one for the "
+                     "other. Another kind of model is the better cure.");
     if (diagnosis->verdict != VERDICT_OVERFIT && gap_is_harmless(study, score))
         findings_add(&diagnosis->notes, "harmless-gap",
-                     "The gap between training and validation is harmless: stiffer versions "
-                     "of this model narrow it, but none does clearly better on new rows.");
+                     "The gap between training and validation is harmless: stiffer versions of this model "
+                     "narrow it, but none does clearly better on new rows.");
     const Score *twin = rung_twin(study, score, false);
     twin = twin ? twin : rung_twin(study, score, true);
     if (twin)
@@ -65,8 +65,8 @@ static void add_notes(const Study *study, Diagnosis *diagnosis) {
     /* Within a tenth of the floor, no cure could gain enough to matter. */
     if (diagnosis->verdict == VERDICT_BALANCED && parts.noise > 0.9 * score->squared)
         findings_add(&diagnosis->notes, "at-floor",
-                     "This is about as good as any model tried can get on these columns. To do "
-                     "clearly better, find columns that say more about the target.");
+                     "This is about as good as any model tried can get on these columns. To do clearly "
+                     "better, find columns that say more about the target.");
 }
 
 static void diagnose(Study *study, Diagnosis *diagnosis) {

@@ -5,17 +5,17 @@
 #include "base/text.h"
 #include "measure/tally.h"
 
-static bool read_measure(Requirement *requirement, const char *name, const char *class,
+static bool read_measure(Requirement *requirement, const char *name, const char *class_id,
                          const char *const *classes, size_t class_count, fl_error *error) {
     bool recall = g_ascii_strcasecmp(name, "recall") == 0;
     if (!recall && g_ascii_strcasecmp(name, "precision") != 0)
-        return *class ? fail(error, "only recall and precision take a class")
-                      : (requirement->metric = metric_find(name, class_count > 0, error)) != NULL;
+        return *class_id ? fail(error, "only recall and precision take a class")
+                         : (requirement->metric = metric_find(name, class_count > 0, error)) != NULL;
     requirement->share = recall ? SHARE_RECALL : SHARE_PRECISION;
     if (class_count == 0)
         return fail(error, "%s is for classes, and this target is a number", name);
-    return *class ? class_find(class, classes, class_count, &requirement->class, error)
-                  : fail(error, "name the class, as in %s(%s)", name, classes[1]);
+    return *class_id ? class_find(class_id, classes, class_count, &requirement->class_id, error)
+                     : fail(error, "name the class, as in %s(%s)", name, classes[1]);
 }
 
 static bool read_requirement(Requirement *requirement, const Metric *metric, const char *const *classes,
@@ -74,7 +74,7 @@ bool requirement_judge(Requirement *requirement, const Study *study, fl_error *e
     if (!score || !score->held_out || !score_validated(score))
         return true;
     if (!requirement->metric) {
-        Share share = held_out_share(&study->lab, score, requirement->share, requirement->class);
+        Share share = held_out_share(&study->lab, score, requirement->share, requirement->class_id);
         requirement->value = share.value;
         requirement->interval = share.interval;
     } else if (!measure_metric(requirement, study, score, error)) {

@@ -11,7 +11,7 @@ typedef struct {
     const char *text;
     const Metric *metric; /* NULL for a class's recall or precision */
     ShareKind share;
-    size_t class;
+    size_t class_id;
     bool at_least;
     double bound;
     /* Set by requirement_judge. */

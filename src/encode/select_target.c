@@ -94,8 +94,7 @@ static bool check_classes(const Source *target, const Table *table, bool numeric
     if (task == TASK_GUESS && table->rows >= 20 && 2 * target->level_count > table->rows)
         return fail(error,
                     "%s: the target '%s' is text with %zu different values in %zu rows, too many to be "
-                    "classes; choose "
-                    "another --target, or insist with --task classification",
+                    "classes; choose another --target, or insist with --task classification",
                     table->name, target->column, target->level_count, table->rows);
     return true;
 }
@@ -124,8 +123,7 @@ bool select_target(Source *target, const Table *table, const Selection *selectio
     if (column->type == COLUMN_DATE || (column->levels && task == TASK_REGRESSION))
         return fail(error,
                     "%s: the target '%s' reads as %s, not as numbers; `fitladder inspect` shows its cells, "
-                    "and --type or "
-                    "--missing can change how they are read",
+                    "and --type or --missing can change how they are read",
                     table->name, column->name, column->levels ? "text" : "dates");
     *target = source_of(column, arena);
     if (!column->levels && task != TASK_REGRESSION) {

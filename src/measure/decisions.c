@@ -59,11 +59,11 @@ bool held_out_loss(const Lab *lab, const Score *score, Loss loss, Estimate *esti
     return true;
 }
 
-Share held_out_share(const Lab *lab, const Score *score, ShareKind kind, size_t class) {
+Share held_out_share(const Lab *lab, const Score *score, ShareKind kind, size_t class_id) {
     const Plan *plan = lab->plan;
     double right[MOST_BLOCKS] = {0}, weights[MOST_BLOCKS] = {0}, weight = 0, squares = 0, rows = 0;
     for (Walk walk = {lab, score}; walk_on(&walk);) {
-        if (kind != SHARE_RIGHT && (kind == SHARE_RECALL ? walk.actual : walk.decided) != (double)class)
+        if (kind != SHARE_RIGHT && (kind == SHARE_RECALL ? walk.actual : walk.decided) != (double)class_id)
             continue;
         size_t block = blocks_find(&plan->blocks, walk.row);
         right[block] += walk.actual == walk.decided ? walk.weight : 0;
@@ -100,12 +100,12 @@ void held_out_calibration(const Lab *lab, const Score *score, CalibrationBin bin
     size_t outputs = dataset_outputs(lab->data), stride = lab->plan->scored;
     memset(bins, 0, CALIBRATION_BINS * sizeof *bins);
     for (Walk walk = {lab, score}; walk_on(&walk);) {
-        size_t class = outputs > 1 ? likeliest_class(walk.predictions, stride, outputs) : 1;
-        double chance = class_probability(walk.predictions, stride, outputs, class);
+        size_t class_id = outputs > 1 ? likeliest_class(walk.predictions, stride, outputs) : 1;
+        double chance = class_probability(walk.predictions, stride, outputs, class_id);
         CalibrationBin *bin = &bins[(size_t)CLAMP(chance * CALIBRATION_BINS, 0, CALIBRATION_BINS - 1)];
         bin->rows += walk.weight;
         bin->predicted += walk.weight * chance;
-        bin->observed += walk.actual == (double)class ? walk.weight : 0;
+        bin->observed += walk.actual == (double)class_id ? walk.weight : 0;
     }
     for (CalibrationBin *bin = bins; bin < bins + CALIBRATION_BINS; bin++)
         *bin = (CalibrationBin){bin->rows / times_scored(lab->plan), bin->predicted / bin->rows,

@@ -19,7 +19,7 @@ typedef struct {
 typedef enum { SHARE_RECALL, SHARE_PRECISION, SHARE_RIGHT } ShareKind;
 
 /* The share that was decided rightly: of the rows of a class, of those taken for it, or of all. */
-Share held_out_share(const Lab *lab, const Score *score, ShareKind kind, size_t class);
+Share held_out_share(const Lab *lab, const Score *score, ShareKind kind, size_t class_id);
 
 /* confusion[actual][decided], in weighted rows of one round of the folds. NULL if the arena fails. */
 double *held_out_confusion(const Lab *lab, const Score *score, Arena *arena);

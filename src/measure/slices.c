@@ -87,7 +87,7 @@ static void find_leans(const Search *search, const Banding *banding, size_t outp
             offer(search->slices, (Slice){.column = banding->feature->name,
                                           .where = banding_describe(banding, band, search->arena),
                                           .rows = rows[band],
-                                          .class = data->classes == 2 ? 1 : output,
+                                          .class_id = data->classes == 2 ? 1 : output,
                                           .actual = actual[band] / weight[band],
                                           .predicted = actual[band] / weight[band] + lean.value,
                                           .strength = fabs(lean.value) / lean.error});
@@ -133,16 +133,16 @@ static void find_mix_ups(const Search *search, const Banding *banding, double *c
     count_confusion(search, banding, confusion);
     const double *overall = confusion + banding->count * cells;
     for (size_t at = 0; at < banding->count * cells; at++) {
-        size_t class = at % cells / classes, taken_for = at % classes;
-        if (class == taken_for || confusion[at] < FEWEST_MISTAKES)
+        size_t class_id = at % cells / classes, taken_for = at % classes;
+        if (class_id == taken_for || confusion[at] < FEWEST_MISTAKES)
             continue;
         double rows = sum_of(confusion + at - taken_for, classes),
-               all = sum_of(overall + class * classes, classes);
+               all = sum_of(overall + class_id * classes, classes);
         Estimate excess = excess_count(search, confusion[at], rows, overall[at % cells] / all);
         if (3 * confusion[at] >= 2 * rows && beyond_chance(search, excess))
             offer(search->slices,
                   (Slice){banding->feature->name, banding_describe(banding, at / cells, search->arena),
-                          (size_t)rows, true, class, taken_for,
+                          (size_t)rows, true, class_id, taken_for,
                           (overall[at % cells] - confusion[at]) / (all - rows), confusion[at] / rows,
                           excess.value});
     }
@@ -153,14 +153,14 @@ static void find_one_way_confusion(const Search *search, double *confusion) {
     size_t classes = search->lab->data->classes;
     count_confusion(search, NULL, confusion);
     for (size_t at = 0; at < classes * classes; at++) {
-        size_t class = at / classes, taken_for = at % classes;
-        double reverse = confusion[taken_for * classes + class],
-               rows = sum_of(confusion + class * classes, classes);
-        if (class == taken_for || confusion[at] < FEWEST_MISTAKES || confusion[at] < 2 * reverse)
+        size_t class_id = at / classes, taken_for = at % classes;
+        double reverse = confusion[taken_for * classes + class_id],
+               rows = sum_of(confusion + class_id * classes, classes);
+        if (class_id == taken_for || confusion[at] < FEWEST_MISTAKES || confusion[at] < 2 * reverse)
             continue;
         Estimate excess = excess_count(search, confusion[at], confusion[at] + reverse, 0.5);
         if (beyond_chance(search, excess))
-            offer(search->slices, (Slice){NULL, NULL, (size_t)rows, true, class, taken_for,
+            offer(search->slices, (Slice){NULL, NULL, (size_t)rows, true, class_id, taken_for,
                                           reverse / sum_of(confusion + taken_for * classes, classes),
                                           confusion[at] / rows, excess.value});
     }

@@ -13,7 +13,7 @@ typedef struct {
      * about the rows of one class: `predicted` is the share taken for `taken_for`, and `actual` that share
      * elsewhere, or the share of the reverse mistake. */
     bool mix_up;
-    size_t class, taken_for;
+    size_t class_id, taken_for;
     double actual, predicted;
     double strength; /* in standard errors */
 } Slice;

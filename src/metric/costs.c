@@ -94,9 +94,9 @@ const Costs *costs_parse(const char *const *entries, const char *const *classes,
 
 size_t likeliest_class(const double *predictions, size_t stride, size_t outputs) {
     size_t likeliest = outputs == 1 && *predictions > 0.5;
-    for (size_t class = 1; class < outputs; class ++)
-        if (predictions[class * stride] > predictions[likeliest * stride])
-            likeliest = class;
+    for (size_t class_id = 1; class_id < outputs; class_id++)
+        if (predictions[class_id * stride] > predictions[likeliest * stride])
+            likeliest = class_id;
     return likeliest;
 }
 

@@ -35,8 +35,8 @@ size_t likeliest_class(const double *predictions, size_t stride, size_t outputs)
 
 /* The probability of any class, from predictions that leave out the first of two. */
 static inline double class_probability(const double *predictions, size_t stride, size_t outputs,
-                                       size_t class) {
-    return outputs > 1 ? predictions[class * stride] : class == 1 ? *predictions : 1 - *predictions;
+                                       size_t class_id) {
+    return outputs > 1 ? predictions[class_id * stride] : class_id == 1 ? *predictions : 1 - *predictions;
 }
 
 /* The position of a class by its name, in any letter case; a failure names the nearest. */

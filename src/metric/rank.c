@@ -5,14 +5,14 @@
 
 typedef struct {
     const Outcomes *outcomes;
-    double class;
+    double class_id;
     uint64_t *keys;
     uint32_t *order;
     double *misplaced; /* a row each: the share of the other side that is ranked wrongly against it */
 } Ranking;
 
 static bool is_positive(const Ranking *ranking, size_t row) {
-    return ranking->outcomes->target[row] == ranking->class;
+    return ranking->outcomes->target[row] == ranking->class_id;
 }
 
 /* Returns 1 - AUC. `totals` holds the weight of the negatives, then of the positives. A tie counts half. */
@@ -44,7 +44,7 @@ bool rank_losses(const Outcomes *outcomes, double *losses, fl_error *error) {
     memset(losses, 0, rows * sizeof *losses);
     for (size_t output = 0; output < outcomes->outputs; output++) {
         double totals[2] = {0, 0};
-        ranking.class = outcomes->outputs > 1 ? (double)output : 1;
+        ranking.class_id = outcomes->outputs > 1 ? (double)output : 1;
         for (uint32_t row = 0; row < rows; row++) {
             totals[is_positive(&ranking, row)] += outcome_weight(outcomes, row);
             ranking.keys[row] = sort_key(outcomes->predictions[output * rows + row]);

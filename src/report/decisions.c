@@ -41,8 +41,8 @@ static void write_classes(const Report *report, Json *decisions) {
     alignment[0] = 'l';
     Grid grid = {alignment};
     grid_cell(&grid, columns ? "actual \\ taken for" : "class");
-    for (size_t class = 0; class < columns; class ++) {
-        const char *name = get_string(get_item(decisions, "classes", class), "class");
+    for (size_t class_id = 0; class_id < columns; class_id++) {
+        const char *name = get_string(get_item(decisions, "classes", class_id), "class");
         g_autofree char *start = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), 10));
         grid_cell(&grid, "%s", start);
     }
@@ -53,10 +53,11 @@ static void write_classes(const Report *report, Json *decisions) {
         if (entry_at >= MOST_CLASSES_SHOWN && !report->all)
             continue;
         grid_cell(&grid, "%s", get_string(entry, "class"));
-        for (size_t class = 0; class < columns; class ++)
+        for (size_t class_id = 0; class_id < columns; class_id++)
             grid_cell(
                 &grid, "%s",
-                fixed_text(get_number(get_item(get_item(decisions, "confusion", entry_at), "", class), ""), 0)
+                fixed_text(get_number(get_item(get_item(decisions, "confusion", entry_at), "", class_id), ""),
+                           0)
                     .text);
         grid_cell(&grid, "%s", count_text(get_count(entry, "rows")).text);
         grid_cell(&grid, "%s", percent_text(get_number(entry, "recall")).text);

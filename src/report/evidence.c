@@ -35,7 +35,7 @@ static void write_columns(const Report *report, Json *entry) {
 }
 
 static void write_slice(const Report *report, Json *slice) {
-    const char *where = get_string(slice, "where"), *class = get_string(slice, "class"),
+    const char *where = get_string(slice, "where"), *class_id = get_string(slice, "class"),
                *taken_for = get_string(slice, "taken_for");
     NumberText rows = count_text(get_count(slice, "rows"));
     double predicted = get_number(slice, "predicted"), actual = get_number(slice, "actual"),
@@ -43,15 +43,15 @@ static void write_slice(const Report *report, Json *slice) {
     if (*taken_for && *where)
         page_write(report->page, "  -", 4,
                    "Where %s, %.0f%% of the %s rows of '%s' are taken for '%s', against %.0f%% elsewhere.",
-                   where, share, rows.text, class, taken_for, 100 * get_number(slice, "share_elsewhere"));
+                   where, share, rows.text, class_id, taken_for, 100 * get_number(slice, "share_elsewhere"));
     else if (*taken_for)
         page_write(report->page, "  -", 4,
                    "%.0f%% of the %s rows of '%s' are taken for '%s'; the reverse happens to %.0f%%.", share,
-                   rows.text, class, taken_for, 100 * get_number(slice, "reverse_share"));
-    else if (*class)
+                   rows.text, class_id, taken_for, 100 * get_number(slice, "reverse_share"));
+    else if (*class_id)
         page_write(report->page, "  -", 4,
                    "Where %s (%s rows), it gives '%s' a chance of %.0f%%, and %.0f%% are.", where, rows.text,
-                   class, 100 * predicted, 100 * actual);
+                   class_id, 100 * predicted, 100 * actual);
     else
         page_write(report->page, "  -", 4,
                    "Where %s (%s rows), it predicts %s too %s: %s on average, against %s.", where, rows.text,

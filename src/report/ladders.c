@@ -146,8 +146,7 @@ void write_wall(const Report *report) {
                                  : g_strdup("");
     page_heading(report->page,
                  "The wall: %s fitting rows have only %s distinct inputs, and equal inputs have different "
-                 "targets. No rule on these "
-                 "columns can bring their summed squared error under %s.%s",
+                 "targets. No rule on these columns can bring their summed squared error under %s.%s",
                  count_text(get_count(wall, "rows")).text,
                  count_text(get_count(wall, "distinct_inputs")).text, trimmed_text(squared, 5).text, split);
 }

@@ -130,12 +130,11 @@ void write_update(const Report *report) {
                get_string(document, "pick/model"), count_text(earlier).text,
                get_string(document, "parent/run"));
     page_gap(report->page);
-    page_write(
-        report->page, "", 0,
-        "Before learning from them, the model missed the new rows by %s (RMSE), where it put the noise at "
-        "%s. Its 90%% intervals held %s of %s.",
-        figure(document, "foresight/rmse").text, figure(document, "foresight/noise").text,
-        count_text(get_count(document, "foresight/inside")).text, count_text(added).text);
+    page_write(report->page, "", 0,
+               "Before learning from them, the model missed the new rows by %s (RMSE), where it put the "
+               "noise at %s. Its 90%% intervals held %s of %s.",
+               figure(document, "foresight/rmse").text, figure(document, "foresight/noise").text,
+               count_text(get_count(document, "foresight/inside")).text, count_text(added).text);
     page_findings(report->page, "Worth knowing", get_json(document, "findings"));
     write_moves(report);
     write_posteriors(report);

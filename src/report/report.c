@@ -117,8 +117,7 @@ static void write_verification(GString *page, Json *document) {
     if (!failed && (redone == 0 || get_count(document, "exact/passed_over") > 0))
         page_heading(page,
                      "%s redone exactly. That is for least squares and plain gradient descent on numbers, "
-                     "with up to 1,000 rows, "
-                     "21 terms and 100 cuts.",
+                     "with up to 1,000 rows, 21 terms and 100 cuts.",
                      redone ? "Not every linear fit was" : "No fit was");
 }
 

@@ -31,8 +31,7 @@ static const char *reading(Json *trace) {
                    : "was still learning when it ended. Add epochs.";
     if (has(trace, "verdict", "underfit"))
         return "has learnt what it can, and that is not the pattern. More epochs will not help: it needs "
-               "more "
-               "or wider hidden layers, a weaker penalty, or better columns.";
+               "more or wider hidden layers, a weaker penalty, or better columns.";
     if (has(trace, "verdict", "overfit"))
         return has(trace, "cure", "none")
                    ? "began to learn the accidents of its own rows, and early stopping went back."
@@ -40,10 +39,9 @@ static const char *reading(Json *trace) {
                      "dropout.";
     if (has(trace, "verdict", "converged"))
         return "has settled: more epochs will change little.";
-    return has(trace, "cause", "drifting")
-               ? "has a flat loss, but its weights are still moving. Add epochs to see "
-                 "where they lead, or lower the rate."
-               : "ran too briefly to tell where it is heading. Add epochs.";
+    return has(trace, "cause", "drifting") ? "has a flat loss, but its weights are still moving. Add epochs "
+                                             "to see where they lead, or lower the rate."
+                                           : "ran too briefly to tell where it is heading. Add epochs.";
 }
 
 static void write_rates(GString *page, Json *trace) {

@@ -25,8 +25,8 @@ void csv_append_text(GString *out, const char *text) {
 
 void csv_append_prediction_header(GString *out, const Source *target) {
     g_string_append(out, "prediction");
-    for (size_t class = 0; class < target->level_count; class ++) {
-        g_autofree char *name = g_strdup_printf("p(%s)", target->levels[class]);
+    for (size_t class_id = 0; class_id < target->level_count; class_id++) {
+        g_autofree char *name = g_strdup_printf("p(%s)", target->levels[class_id]);
         csv_append_text(g_string_append_c(out, ','), name);
     }
 }
@@ -47,6 +47,6 @@ void csv_append_prediction(GString *out, const Source *target, Decider decider, 
                            size_t stride) {
     size_t classes = target->level_count, outputs = classes > 2 ? classes : 1;
     csv_append_target(out, target, decide(decider, predictions, stride, outputs, classes));
-    for (size_t class = 0; class < classes; class ++)
-        append_number(g_string_append_c(out, ','), class_probability(predictions, stride, outputs, class));
+    for (size_t class_id = 0; class_id < classes; class_id++)
+        append_number(g_string_append_c(out, ','), class_probability(predictions, stride, outputs, class_id));
 }

@@ -51,8 +51,8 @@ static void put_data(Json *document, const Sample *sample) {
     put_string(data, "task", target->level_count ? "classification" : "regression");
     put_string(data, "target", target->column);
     Json *classes = target->level_count ? put_array(data, "classes") : NULL;
-    for (size_t class = 0; class < target->level_count; class ++)
-        put_string(classes, NULL, target->levels[class]);
+    for (size_t class_id = 0; class_id < target->level_count; class_id++)
+        put_string(classes, NULL, target->levels[class_id]);
     Json *features = put_array(data, "features");
     for (size_t feature = 0; feature < sample->open.feature_count; feature++)
         put_string(features, NULL, sample->open.features[feature].name);

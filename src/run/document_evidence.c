@@ -91,7 +91,7 @@ static void put_slices(Json *parent, const Scale *scale, const Slices *slices) {
         put_string(entry, "where", slice->where);
         put_count(entry, "rows", slice->rows);
         if (classes)
-            put_string(entry, "class", classes[slice->class]);
+            put_string(entry, "class", classes[slice->class_id]);
         if (classes && slice->mix_up)
             put_string(entry, "taken_for", classes[slice->taken_for]);
         put_number(entry, slice->mix_up ? "share" : "predicted", slice->predicted);

@@ -23,13 +23,13 @@ static void put_classes(Json *decisions, const Lab *lab, const Score *score, con
     g_auto(Arena) arena = {0};
     put_matrix(decisions, "confusion", held_out_confusion(lab, score, &arena), lab->data->classes);
     Json *list = put_array(decisions, "classes");
-    for (size_t class = 0; class < lab->data->classes; class ++) {
-        Share recall = held_out_share(lab, score, SHARE_RECALL, class);
+    for (size_t class_id = 0; class_id < lab->data->classes; class_id++) {
+        Share recall = held_out_share(lab, score, SHARE_RECALL, class_id);
         Json *entry = put_object(list, NULL);
-        put_string(entry, "class", names[class]);
+        put_string(entry, "class", names[class_id]);
         put_count(entry, "rows", (size_t)lround(recall.rows));
         put_share(entry, "recall", recall);
-        put_share(entry, "precision", held_out_share(lab, score, SHARE_PRECISION, class));
+        put_share(entry, "precision", held_out_share(lab, score, SHARE_PRECISION, class_id));
     }
 }
 

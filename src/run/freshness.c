@@ -49,12 +49,11 @@ bool opened_elsewhere(const Stored *stored, Findings *findings) {
     }
     if (!earliest)
         return false;
-    Json *evidence =
-        finding_evidence(findings_add(findings, "seal-reused",
-                                      "%s of these rows were already opened for the run %s. Whatever was "
-                                      "changed since may have been changed to suit them, so this "
-                                      "score may flatter. Only new rows can give a fresh test.",
-                                      count_text(rows).text, earliest));
+    Json *evidence = finding_evidence(findings_add(
+        findings, "seal-reused",
+        "%s of these rows were already opened for the run %s. Whatever was changed since may have been "
+        "changed to suit them, so this score may flatter. Only new rows can give a fresh test.",
+        count_text(rows).text, earliest));
     put_string(evidence, "run", earliest);
     put_count(evidence, "rows", rows);
     return true;
@@ -68,15 +67,13 @@ void compare_with_validation(const Stored *stored, Json *test, Json *validation,
     /* The intervals are 90%. Half as far again makes a false alarm about one run in a hundred. */
     if (!((higher ? expected - tested : tested - expected) > 1.5 * hypot(own_reach, expected_reach)))
         return;
-    Json *evidence =
-        finding_evidence(findings_add(findings, "test-worse",
-                                      "The test score, %s, is clearly worse than the validation score, %s. "
-                                      "That is a fault of the process, not a cue to tune again. "
-                                      "Likely causes: the test rows come from another time or source; "
-                                      "copies, subjects or time tied the validation rows to the "
-                                      "training rows (see --group and --time); or many runs were tried on "
-                                      "the same folds. Mend that, and test on new rows.",
-                                      rounded_text(tested, 3).text, rounded_text(expected, 3).text));
+    Json *evidence = finding_evidence(findings_add(
+        findings, "test-worse",
+        "The test score, %s, is clearly worse than the validation score, %s. That is a fault of the process, "
+        "not a cue to tune again. Likely causes: the test rows come from another time or source; copies, "
+        "subjects or time tied the validation rows to the training rows (see --group and --time); or many "
+        "runs were tried on the same folds. Mend that, and test on new rows.",
+        rounded_text(tested, 3).text, rounded_text(expected, 3).text));
     put_number(evidence, "test", tested);
     put_number(evidence, "validation", expected);
 }

@@ -164,8 +164,8 @@ Json *run_predict(const PredictRequest *request, Crew crew, fl_error *error) {
         unfamiliar += predicting.unfamiliar[slot];
     if (unfamiliar > 0)
         findings_add(&findings, "unfamiliar-rows",
-                     "%s of %s rows are unlike any that the model was fitted on, so its scores do not "
-                     "vouch for them. The column 'unfamiliar' says why.",
+                     "%s of %s rows are unlike any that the model was fitted on, so its scores do not vouch "
+                     "for them. The column 'unfamiliar' says why.",
                      count_text(unfamiliar).text, count_text(predicting.rows.count).text);
     Json *document = document_new("predict");
     put_count(document, "rows", predicting.rows.count);

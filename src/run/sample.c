@@ -89,8 +89,7 @@ static bool check_cells(const Schema *schema, const Loaded *file, const Column *
             column_append_cell(table_find(table, schema->target.column), row, cell);
             return fail(error,
                         "%s, line %u: the class '%s' is not in the training table, so no model could predict "
-                        "it; correct "
-                        "it, or remove that row",
+                        "it; correct it, or remove that row",
                         table->name, table->lines[row], cell->str);
         }
     return true;
@@ -244,12 +243,11 @@ static bool split_rows(Making *making, fl_error *error) {
         !schema_dataset(&sample->schema, &closed, 1, &making->crew, arena, &sample->sealed, error))
         return false;
     if (!dataset_suits_image(&sample->open, request->image))
-        return fail(
-            error,
-            "--image needs %s numeric features and no others, and the table gives %s features; choose "
-            "them with --features or --ignore",
-            count_text(request->image.width * request->image.height).text,
-            count_text(sample->open.feature_count).text);
+        return fail(error,
+                    "--image needs %s numeric features and no others, and the table gives %s features; "
+                    "choose them with --features or --ignore",
+                    count_text(request->image.width * request->image.height).text,
+                    count_text(sample->open.feature_count).text);
     sample->open.image = request->image;
     sample->open_lines = lines_of(opened, segments, sample->open.rows, arena);
     sample->sealed_lines = lines_of(&closed, 1, sample->sealed.rows, arena);

@@ -31,11 +31,10 @@ static bool open_parent(Updating *updating, const char *path, fl_error *error) {
     if (!stored_open(parent, path, error))
         return false;
     if (!parent->fitted.family->posterior)
-        return fail(
-            error,
-            "the pick of the run %s is %s, which has no posterior to update; make a run that has, with "
-            "`fitladder ladder TABLE --target COLUMN --model bayes`",
-            path, parent->name);
+        return fail(error,
+                    "the pick of the run %s is %s, which has no posterior to update; make a run that has, "
+                    "with `fitladder ladder TABLE --target COLUMN --model bayes`",
+                    path, parent->name);
     return stored_load_rows(parent, error) &&
            (updating->before = folder_read_json(&parent->folder, "result.json", error)) != NULL;
 }
@@ -117,11 +116,10 @@ static void put_moves(Json *document, Updating *updating) {
         put_number(move, "shift", (get_number(after, "value") - get_number(before, "value")) / scale);
         put_number(move, "width_ratio", get_number(after, "scale") / scale);
         if (!before && get_number(after, "scale") == 0)
-            findings_add(
-                &updating->findings, "reference-changed",
-                "The new level %s is now its category's reference. That alone moves the intercept and "
-                "the other levels' coefficients.",
-                get_string(after, "term"));
+            findings_add(&updating->findings, "reference-changed",
+                         "The new level %s is now its category's reference. That alone moves the intercept "
+                         "and the other levels' coefficients.",
+                         get_string(after, "term"));
     }
 }
 
@@ -131,11 +129,10 @@ static void add_caveats(Updating *updating) {
     const Input *table = &updating->rows.joined.inputs[INPUT_TABLE];
     size_t unused = parent->data.rows - parent->test.fit.count;
     if (unused > 0)
-        findings_add(
-            &updating->findings, "rows-held-back",
-            "The parent held back %s of its rows for validation or testing, and they are not in this "
-            "run. To learn from all, make the first run with folds and --test 0.",
-            count_text(unused).text);
+        findings_add(&updating->findings, "rows-held-back",
+                     "The parent held back %s of its rows for validation or testing, and they are not in "
+                     "this run. To learn from all, make the first run with folds and --test 0.",
+                     count_text(unused).text);
     if (strcmp(get_string(parent->folder.manifest, "inputs/table/sha256"), table->sha256.hex) == 0)
         findings_add(&updating->findings, "table-repeated",
                      "%s is the very table that the parent last learnt from. Its rows now count twice, which "

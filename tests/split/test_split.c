@@ -79,8 +79,8 @@ Test(split, each_fold_gets_its_share_of_each_class) {
                 surplus[(size_t)columns.stratum[row]] -= 0.2;
             for (size_t at = 0; at < cut->score.count; at++)
                 surplus[(size_t)columns.stratum[cut->score.index[at]]]++;
-            for (size_t class = 0; class < CLASSES; class ++)
-                cr_assert_lt(fabs(surplus[class]), 2);
+            for (size_t class_id = 0; class_id < CLASSES; class_id++)
+                cr_assert_lt(fabs(surplus[class_id]), 2);
         }
     }
 }
