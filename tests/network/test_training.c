@@ -179,8 +179,10 @@ Test(stopping, its_rows_obey_groups_and_time_and_are_fitting_rows) {
     enum { PEOPLE = 60, EACH = 5, ROWS = PEOPLE * EACH, FITTED = 240 };
     uint32_t person[ROWS];
     double day[ROWS];
-    for (uint32_t row = 0; row < ROWS; row++)
-        day[row] = person[row] = row / EACH;
+    for (uint32_t row = 0; row < ROWS; row++) {
+        person[row] = row / EACH;
+        day[row] = person[row];
+    }
     for (int timed = 0; timed < 2; timed++) {
         g_auto(Arena) arena = {0};
         FitTask task = {

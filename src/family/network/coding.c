@@ -79,7 +79,7 @@ bool examples_make(Examples *examples, const Coding *coding, const Dataset *data
     }
     for (size_t row = 0; row < rows.count; row++) {
         examples->weights[row] = (float)shares[row];
-        if (examples->targets)
+        if (data->target)
             examples->targets[row] = coded_target(coding, data->target[rows.index[row]]);
     }
     return true;

@@ -79,18 +79,18 @@ void pass_load(Pass *pass, const Examples *examples, const uint32_t *order, size
     for (size_t layer = 0; layer < pass->network->depth; layer++)
         panel_resize(&pass->normalised[layer], rows);
     Panel input = pass->panels[0];
-    const float *sources[MOST_PASS_ROWS];
+    size_t sources[MOST_PASS_ROWS] = {0};
     for (size_t row = 0; row < input.padded; row++) {
         size_t place = first + MIN(row, rows - 1), example = order ? order[place] : place;
-        sources[row] = examples->inputs + example * examples->width;
-        __builtin_prefetch(sources[row]);
+        sources[row] = example * examples->width;
+        __builtin_prefetch(examples->inputs + sources[row]);
         pass->targets[row] = examples->targets ? examples->targets[example] : 0;
         pass->weights[row] = examples->weights[example];
     }
     for (size_t row = 0; row < input.padded; row += PANEL_STEP)
         for (size_t unit = 0; unit < input.units; unit++)
             for (size_t at = row; at < row + PANEL_STEP; at++)
-                panel_unit(input, unit)[at] = sources[at][unit];
+                panel_unit(input, unit)[at] = examples->inputs[sources[at] + unit];
 }
 
 static Panel scores_of(const Pass *pass) {
