@@ -16,18 +16,20 @@ static void fill(float *values, size_t count, double centre, double reach, Rando
         values[at] = (float)(reach > 0 ? centre + reach * (2 * random_uniform(random) - 1) : centre);
 }
 
-/* Inner layers keep the size of their signal (He and others). The first and last start smaller, so that the
- * network starts smooth and near the constant. Random biases spread the kinks over the inputs' range. */
+/* Small weights make a network that starts smooth and near the constant. But plain updates shrink with the
+ * signal, so for them the inner layers keep its size (He and others). Random biases spread the kinks over the
+ * inputs' range. */
 static void initialise(Trainer *trainer) {
     const Network *network = &trainer->network;
     const Recipe *recipe = &trainer->recipe;
+    double inner_gain = recipe->optimiser == OPTIMISER_ADAM ? 1 : sqrt(6);
     bool at_random = isinf(recipe->init) && network->depth > 0;
     for (size_t index = 0; index <= network->depth; index++) {
         const Layer *layer = &network->layers[index];
         bool hidden = index < network->depth;
         double reach = at_random ? 1 / sqrt(fmax((double)layer->inputs, 1)) : 0;
         fill(trainer->parameters + layer->weights, layer->inputs * layer->outputs,
-             isinf(recipe->init) ? 0 : recipe->init, hidden && index > 0 ? sqrt(6) * reach : reach,
+             isinf(recipe->init) ? 0 : recipe->init, hidden && index > 0 ? inner_gain * reach : reach,
              &trainer->random);
         fill(trainer->parameters + layer->biases, layer->outputs, 0, hidden ? reach : 0, &trainer->random);
         fill(trainer->parameters + layer->gains, layer->biases - layer->gains, 1, 0, NULL);
