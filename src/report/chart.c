@@ -139,7 +139,7 @@ static void draw_key(GString *page, const Chart *chart, const ChartLine *lines, 
     g_autoptr(GString) key = g_string_new("");
     for (size_t line = 0; line < chart->lines; line++)
         g_string_append_printf(key, "%c %s   ", MARKS[line], lines[line].name);
-    page_write(page, "", MARGIN + 2, "%sby %s%s", key->str, step_name,
+    page_write(&(Page){page}, "", MARGIN + 2, "%sby %s%s", key->str, step_name,
                chart->logarithmic ? ", log scale" : "");
 }
 

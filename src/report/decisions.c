@@ -91,7 +91,7 @@ static void write_calibration(const Report *report, Json *calibration) {
                                          percent_text(get_number(bin, "observed")).text,
                                          fixed_text(get_number(bin, "rows"), 0).text});
     g_autoptr(GString) unseen = g_string_new(NULL);
-    grid_finish(&grid, report->all || strcmp(verdict, "calibrated") != 0 ? report->page : unseen);
+    grid_finish(&grid, report->all || strcmp(verdict, "calibrated") != 0 ? report->page : &(Page){unseen});
 }
 
 void write_decisions(const Report *report) {

@@ -7,7 +7,7 @@ enum { MOST_COLUMNS = 8, MOST_TERMS = 16 };
 
 static void write_columns(const Report *report, Json *entry) {
     size_t matter = 0, feed = 0, most = report->all ? SIZE_MAX : MOST_COLUMNS;
-    Grid grid = {"lr"};
+    Grid grid = {"lr", .untitled = true};
     g_autoptr(GString) feeders = g_string_new(NULL);
     EACH_ITEM (column, entry, "columns") {
         const char *role = get_string(column, "role");

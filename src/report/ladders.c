@@ -157,7 +157,7 @@ static void write_terms(const Report *report, Json *entry) {
         return;
     bool classes = get_json(entry, "coefficients/0/class") != NULL,
          many = !report->all && count > MOST_COEFFICIENTS;
-    Grid grid = {"llr"};
+    Grid grid = {"llr", .untitled = true};
     EACH_ITEM (term, entry, "coefficients") {
         zeros += get_number(term, "value") == 0;
         if (many && (get_number(term, "value") == 0 || shown == MOST_COEFFICIENTS))

@@ -28,7 +28,7 @@ static NumberText value_text(double value) {
     return isfinite(value) ? rounded_text(value, 4) : (NumberText){"-"};
 }
 
-static void write_headline(GString *page, Json *run) {
+static void write_headline(Page *page, Json *run) {
     static const struct {
         const char *cause, *subject, *rest; /* the subject is the judged series, unless it is given */
     } sentences[] = {
@@ -52,7 +52,7 @@ static void write_headline(GString *page, Json *run) {
                        sentences[i].rest);
 }
 
-static void write_series(GString *page, Json *run) {
+static void write_series(Page *page, Json *run) {
     page_write(page, "", 0, "%s", get_string(run, "name"));
     const char *const kinds[][2] = {{"train", "  training"}, {"validation", "  validation"}};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
@@ -67,7 +67,7 @@ static void write_series(GString *page, Json *run) {
     }
 }
 
-static void write_loss(GString *page, Json *run) {
+static void write_loss(Page *page, Json *run) {
     double lost = get_number(run, "lost"), confidence = get_number(run, "confidence");
     double share = 100 * lost / fabs(get_number(best_of(run), "value"));
     if (!(lost > 0) || get_number(best_of(run), "step") == last_step(run))
@@ -81,7 +81,7 @@ static void write_loss(GString *page, Json *run) {
                                   : "perhaps chance");
 }
 
-static void write_verdict(GString *page, Json *run) {
+static void write_verdict(Page *page, Json *run) {
     Json *best = best_of(run);
     page_gap(page);
     write_headline(page, run);
@@ -99,7 +99,7 @@ static void write_verdict(GString *page, Json *run) {
     page_write(page, "  next", INDENT, "%s", get_string(run, "advice"));
 }
 
-static void write_chart(GString *page, Json *run) {
+static void write_chart(Page *page, Json *run) {
     ChartLine lines[2];
     size_t count = 0;
     if (get_json(run, "train") && !(get_flag(run, "measures_differ") && get_json(run, "validation")))
@@ -108,10 +108,10 @@ static void write_chart(GString *page, Json *run) {
         lines[count++] =
             (ChartLine){"validation", get_json(run, "validation/values"), get_json(run, "validation/steps")};
     page_gap(page);
-    chart_draw(page, lines, count, get_string(run, "step_name"), get_number(run, "best/step"));
+    chart_draw(page->text, lines, count, get_string(run, "step_name"), get_number(run, "best/step"));
 }
 
-static void write_run(GString *page, Json *run) {
+static void write_run(Page *page, Json *run) {
     page_gap(page);
     write_series(page, run);
     write_verdict(page, run);
@@ -130,7 +130,7 @@ static size_t shared_folders(Json *document) {
     return length;
 }
 
-static void write_comparison(GString *page, Json *document) {
+static void write_comparison(Page *page, Json *document) {
     Json *top = get_item(document, "runs", get_count(document, "ranking/0"));
     size_t shared = shared_folders(document);
     bool comparable = true;
@@ -156,7 +156,7 @@ static void write_comparison(GString *page, Json *document) {
         page_write(page, "  *", 4, "Another measure than the first row's, or no validation: not comparable.");
 }
 
-void write_log(GString *page, Json *document, bool all) {
+void write_log(Page *page, Json *document, bool all) {
     size_t count = get_length(document, "runs");
     if (count > 1)
         write_comparison(page, document);

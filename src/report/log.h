@@ -2,9 +2,9 @@
 #ifndef REPORT_LOG_H
 #define REPORT_LOG_H
 
-#include "base/json.h"
+#include "report/page.h"
 
 /* `all` describes every run, and not only the one in question. */
-void write_log(GString *page, Json *document, bool all);
+void write_log(Page *page, Json *document, bool all);
 
 #endif

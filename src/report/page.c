@@ -44,35 +44,46 @@ G_GNUC_PRINTF(1, 0) static char *printable(const char *format, va_list arguments
     return text_printable(text);
 }
 
-void page_write(GString *page, const char *label, size_t indent, const char *format, ...) {
+void page_write(Page *page, const char *label, size_t indent, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = printable(format, arguments);
     va_end(arguments);
+    if (page->outline) {
+        Json *block = put_object(page->outline, NULL);
+        put_string(block, "label", label);
+        put_string(block, "text", text);
+    }
     indent = MAX(indent, text_width(label));
-    pad(g_string_append(page, label), indent - text_width(label));
-    append_wrapped(page, indent, text);
+    pad(g_string_append(page->text, label), indent - text_width(label));
+    append_wrapped(page->text, indent, text);
 }
 
-void page_gap(GString *page) {
-    if (page->len > 1 && page->str[page->len - 2] != '\n')
-        g_string_append_c(page, '\n');
+void page_gap(Page *page) {
+    if (page->text->len > 1 && page->text->str[page->text->len - 2] != '\n')
+        g_string_append_c(page->text, '\n');
 }
 
-void page_heading(GString *page, const char *format, ...) {
+void page_heading(Page *page, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = printable(format, arguments);
     va_end(arguments);
     page_gap(page);
-    append_wrapped(page, 0, text);
+    if (page->outline)
+        put_string(put_object(page->outline, NULL), "heading", text);
+    append_wrapped(page->text, 0, text);
 }
 
-void page_findings(GString *page, const char *heading, Json *findings) {
-    if (get_length(findings, "") > 0)
-        page_heading(page, "%s", heading);
+void page_findings(Page *page, const char *heading, Json *findings) {
+    if (get_length(findings, "") == 0)
+        return;
+    if (page->outline)
+        put_json(put_object(page->outline, NULL), "findings", json_object_get(findings));
+    Page plain = {page->text};
+    page_heading(&plain, "%s", heading);
     EACH_ITEM (finding, findings, "")
-        page_write(page, "  -", 4, "%s", get_string(finding, "message"));
+        page_write(&plain, "  -", 4, "%s", get_string(finding, "message"));
 }
 
 void grid_cell(Grid *grid, const char *format, ...) {
@@ -103,9 +114,9 @@ static void fit_widths(const char *alignment, size_t *widths) {
         widths[widest] -= MIN(total - PAGE_WIDTH, widths[widest]);
 }
 
-void grid_finish(Grid *grid, GString *page) {
-    g_autoptr(GPtrArray) cells = g_steal_pointer(&grid->cells);
-    size_t columns = strlen(grid->alignment), widths[MOST_COLUMNS] = {0}, count = cells ? cells->len : 0;
+static void grid_print(const Grid *grid, GString *page) {
+    const GPtrArray *cells = grid->cells;
+    size_t columns = strlen(grid->alignment), widths[MOST_COLUMNS] = {0}, count = cells->len;
     for (size_t at = 0; at < count; at++)
         widths[at % columns] = MAX(widths[at % columns], text_width(cells->pdata[at]));
     fit_widths(grid->alignment, widths);
@@ -129,6 +140,20 @@ void grid_finish(Grid *grid, GString *page) {
         if (!last && width > widths[column])
             pad(page, indent + widths[column]);
     }
+}
+
+void grid_finish(Grid *grid, Page *page) {
+    if (!grid->cells)
+        return;
+    grid_print(grid, page->text);
+    if (page->outline) {
+        Json *block = put_object(page->outline, NULL), *cells = put_array(block, "cells");
+        put_string(block, "alignment", grid->alignment);
+        put_flag(block, "titled", !grid->untitled);
+        for (size_t at = 0; at < grid->cells->len; at++)
+            put_string(cells, NULL, grid->cells->pdata[at]);
+    }
+    g_clear_pointer(&grid->cells, g_ptr_array_unref);
 }
 
 NumberText score_text(double score, double typical) {

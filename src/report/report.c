@@ -7,21 +7,21 @@
 #include "report/sections.h"
 #include "report/train.h"
 
-static void write_run(GString *page, Json *document) {
+static void write_run(Page *page, Json *document) {
     if (*get_string(document, "run")) {
         g_autofree char *path = text_printable(get_string(document, "run"));
         page_gap(page);
-        g_string_append_printf(page, "Run: %s\n", path);
+        g_string_append_printf(page->text, "Run: %s\n", path);
     }
 }
 
-static void write_updated_run(GString *page, Json *document, bool all) {
+static void write_updated_run(Page *page, Json *document, bool all) {
     write_update(&(Report){page, document, all});
     write_run(page, document);
 }
 
 /* A leak changes what every figure means, so it comes before them. Returns the other findings. */
-static Json *write_leaks(GString *page, Json *document) {
+static Json *write_leaks(Page *page, Json *document) {
     Json *others = json_object_new_array();
     EACH_ITEM (finding, document, "findings") {
         const char *code = get_string(finding, "code");
@@ -35,7 +35,7 @@ static Json *write_leaks(GString *page, Json *document) {
     return others;
 }
 
-static void write_training(GString *page, Json *document, bool all) {
+static void write_training(Page *page, Json *document, bool all) {
     Report report = {page, document, all};
     write_overview(&report);
     g_autoptr(Json) findings = write_leaks(page, document);
@@ -45,7 +45,7 @@ static void write_training(GString *page, Json *document, bool all) {
     write_run(page, document);
 }
 
-static void write_study(GString *page, Json *document, bool all) {
+static void write_study(Page *page, Json *document, bool all) {
     double typical = get_number(document, get_json(document, "best") ? "pick/validation" : "pick/train");
     /* An exact fit leaves only rounding, which should not decide how the other rungs are printed. */
     if (!(fabs(typical) > 1e-6 * fabs(get_number(document, "constant/train"))))
@@ -65,7 +65,7 @@ static void write_study(GString *page, Json *document, bool all) {
     write_run(page, document);
 }
 
-static void write_test(GString *page, Json *document) {
+static void write_test(Page *page, Json *document) {
     size_t rows = get_count(document, "rows");
     page_write(page, "", 0, "%s on %s sealed row%s. %s", get_string(document, "metric_label"),
                count_text(rows).text, plural(rows),
@@ -97,7 +97,7 @@ static void write_test(GString *page, Json *document) {
                        "them validation rows.");
 }
 
-static void write_verification(GString *page, Json *document) {
+static void write_verification(Page *page, Json *document) {
     size_t failed = get_count(document, "failed"), redone = get_count(document, "exact/redone");
     page_write(page, failed ? "FAILED" : "VERIFIED", LABEL_WIDTH, "%s: %s of %s checks %s.",
                get_string(document, "run"), count_text(failed ? failed : get_count(document, "checks")).text,
@@ -121,7 +121,7 @@ static void write_verification(GString *page, Json *document) {
                      redone ? "Not every linear fit was" : "No fit was");
 }
 
-static void write_inspection(GString *page, Json *document) {
+static void write_inspection(Page *page, Json *document) {
     size_t rows = get_count(document, "rows"), columns = get_length(document, "columns");
     const char *separator = get_string(document, "separator");
     page_write(page, "", 0, "%s: %s row%s, %s column%s; separated by %s; %s", get_string(document, "name"),
@@ -154,7 +154,7 @@ static void write_inspection(GString *page, Json *document) {
     page_findings(page, "Worth knowing", get_json(document, "findings"));
 }
 
-static void write_goal(GString *page, Json *goal) {
+static void write_goal(Page *page, Json *goal) {
     NumberText error = trimmed_text(get_number(goal, "error"), 6);
     const char *status = get_string(goal, "status");
     page_gap(page);
@@ -175,7 +175,7 @@ static void write_goal(GString *page, Json *goal) {
     }
 }
 
-static void write_forecast(GString *page, Json *document) {
+static void write_forecast(Page *page, Json *document) {
     page_write(page, "", 0, "%s: %zu sizes, ending at an error of %s with %s rows",
                get_string(document, "name"), get_count(document, "points"),
                brief_text(get_number(document, "last/error")).text,
@@ -197,9 +197,8 @@ static void write_forecast(GString *page, Json *document) {
     page_findings(page, "Worth knowing", get_json(document, "findings"));
 }
 
-char *report_text(Json *document, bool all) {
+static void write_report(Page *page, Json *document, bool all) {
     const char *command = get_string(document, "command");
-    GString *page = g_string_new(NULL);
     if (strcmp(command, "test") == 0)
         write_test(page, document);
     else if (strcmp(command, "train") == 0)
@@ -218,5 +217,17 @@ char *report_text(Json *document, bool all) {
         page_findings(page, "Worth knowing", get_json(document, "findings"));
     else
         write_study(page, document, all);
-    return g_string_free(page, FALSE);
+}
+
+char *report_text(Json *document, bool all) {
+    Page page = {g_string_new(NULL)};
+    write_report(&page, document, all);
+    return g_string_free(page.text, FALSE);
+}
+
+Json *report_outline(Json *document) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    Page page = {text, json_object_new_array()};
+    write_report(&page, document, false);
+    return page.outline;
 }

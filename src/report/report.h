@@ -7,4 +7,7 @@
 /* `all` lists every rung and coefficient. The caller frees the text. */
 char *report_text(Json *document, bool all);
 
+/* The same words as a list of blocks, which page.h describes. The caller owns it. */
+Json *report_outline(Json *document);
+
 #endif

@@ -7,7 +7,7 @@
 enum { LABEL_WIDTH = 14 }; /* of a verdict, and of the labels under it */
 
 typedef struct {
-    GString *page;
+    Page *page;
     Json *document;
     bool all;
     double typical; /* a score that sets the number of decimals */

@@ -44,7 +44,7 @@ static const char *reading(Json *trace) {
                                            : "ran too briefly to tell where it is heading. Add epochs.";
 }
 
-static void write_rates(GString *page, Json *trace) {
+static void write_rates(Page *page, Json *trace) {
     bool exact = get_flag(trace, "rate_limit_is_exact");
     double limit = get_number(trace, "rate_limit");
     if (isnan(limit))
@@ -60,7 +60,7 @@ static void write_rates(GString *page, Json *trace) {
                    exact_text(get_number(trace, "working/rate")).text, figure(trace, "working/loss").text);
 }
 
-static void write_findings_of(GString *page, Json *trace) {
+static void write_findings_of(Page *page, Json *trace) {
     if (has(trace, "cure", "stop-earlier"))
         page_write(page, "  stop at", LABEL_WIDTH, "epoch %zu, where the validation loss is %s",
                    get_count(trace, "stop_at"), figure(trace, "best/value").text);
@@ -126,13 +126,16 @@ void write_traces(const Report *report) {
         page_write(report->page, label, LABEL_WIDTH, "%s %s", get_string(trace, "model"), reading(trace));
         page_gap(report->page);
         write_findings_of(report->page, trace);
-        write_epochs(report, trace);
+        if (!report->page->outline)
+            write_epochs(report, trace);
     }
+    if (report->page->outline)
+        return;
     page_heading(report->page, "The %s%s, by epoch%s",
                  get_length(traces, "") == 1        ? ""
                  : get_json(traces, "0/validation") ? "validation "
                                                     : "training ",
                  get_json(report->document, "data/classes") ? "log loss" : "mean squared error",
                  get_count(report->document, "split/folds") > 1 ? ", on the first fold" : "");
-    write_trace_chart(report->page, traces);
+    write_trace_chart(report->page->text, traces);
 }
