@@ -71,7 +71,7 @@ static void draw_ladder(const Report *report, Json *ladder) {
     /* A training error that dives towards 0 would flatten the curve that matters. */
     size_t hidden = 3 * least_train < least_validation;
     ChartLine lines[] = {{"train", train, steps}, {"validation", validation, steps}};
-    chart_draw(report->page, lines + hidden, 2 - hidden, "rung", pick);
+    chart_draw(report->page->text, lines + hidden, 2 - hidden, "rung", pick);
 }
 
 static void write_families(const Report *report) {
