@@ -43,7 +43,7 @@ static bool relabels(const double *column, const double *target, Rows rows, size
     g_auto(Arena) arena = {0};
     size_t values = 0;
     return determines(target, column, rows, &values, &arena) &&
-           determines(column, target, rows, &values, &arena) && values > 1 &&
+           determines(column, target, rows, &values, &arena) && values > 1 && values < rows.count &&
            values * rows_a_label <= rows.count;
 }
 
