@@ -71,7 +71,8 @@ static Requirement *read_requirements(const fl_settings *settings, Sample *sampl
 
 static Json *conclude(const Study *study, const Sample *sample, Requirement *requirements, size_t count,
                       Findings *findings, fl_error *error) {
-    if (!audit_strong_column(study, findings, error) ||
+    if (!audit_dominant_row(study, sample->open_lines, findings, error) ||
+        !audit_strong_column(study, findings, error) ||
         !audit_labels(study, sample->schema.target.levels, sample->open_lines, findings, error))
         return NULL;
     for (size_t at = 0; at < count; at++)

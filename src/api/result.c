@@ -8,20 +8,20 @@ struct fl_result {
     char *text;
 };
 
-static bool is_failing(Json *entry, const fl_settings *settings) {
+static void note_if_failing(Json *document, Json *entry, const fl_settings *settings) {
     for (const char *const *verdict = settings->failing_verdicts; verdict && *verdict; verdict++)
         if (g_ascii_strcasecmp(*verdict, get_string(entry, "verdict")) == 0)
-            return true;
-    return false;
+            put_string(document, "failed_on", get_string(entry, "verdict"));
 }
 
 /* A requirement that the rows are too few to confirm has not been met. */
 static bool passes(Json *document, const fl_settings *settings) {
     static const char *const judged[] = {"diagnoses", "traces", "runs"};
-    bool passed = !is_failing(document, settings);
+    note_if_failing(document, document, settings);
     for (size_t list = 0; list < G_N_ELEMENTS(judged); list++)
         EACH_ITEM (entry, document, judged[list])
-            passed = passed && !is_failing(entry, settings);
+            note_if_failing(document, entry, settings);
+    bool passed = !get_json(document, "failed_on");
     EACH_ITEM (requirement, document, "requirements")
         passed = passed && strcmp(get_string(requirement, "status"), "met") == 0;
     return passed;

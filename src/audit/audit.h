@@ -38,6 +38,16 @@ typedef struct {
  * found->column is NULL. */
 bool audit_ties(const Audit *audit, Tie *found, fl_error *error);
 
+typedef struct {
+    const OrderRequest *order;
+    Rows rows;
+    double gap;
+} OtherFile;
+
+/* Sets training rows aside that overlap with a validation or test file, by making their `target` NaN. */
+bool audit_overlap(const Audit *audit, const OtherFile *other, double *target, bool *changed,
+                   fl_error *error);
+
 /* Adds a finding for each number that seems to stand for a missing cell. */
 void audit_codes(const Audit *audit);
 

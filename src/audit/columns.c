@@ -9,11 +9,14 @@
 enum { FEWEST_NAMED = 6, FEWEST_UNNAMED = 15, FEWEST_MOMENTS = 12, MOST_COMPARED = 64, GLANCE_ROWS = 64 };
 
 static const char SUBJECT_NAME[] =
-    "^(subj|subject|patient|person|participant|individual|user|customer|client|member|student|employee|"
+    "^(name|subj|subject|patient|person|participant|individual|user|customer|client|member|student|employee|"
     "speaker|author|writer|player|donor|household|animal|mouse|specimen|device|session)[ "
     "_.-]*(id|no|nr|num|number|code|name|#)?$";
 static const char IDENTIFIER_NAME[] = "((^|[^a-zA-Z])(?i:id)|[a-z]I[dD])$";
 static const char SERIAL_LEVEL[] = "^[[:alpha:]]*[ _-]?[0-9]+$|^[0-9a-f-]{8,}$";
+static const char CATEGORY_NAME[] = "city|town|country|region|state|county|district|hood|zone|zip|post|categ|"
+                                    "type|kind|class|brand|make|colou?r|species|occupation";
+static const char TIME_NAME[] = "date|time|day|epoch|stamp|^ts$|_at$";
 static const char NOT_A_TIMELINE[] = "birth|born|dob|built|founded|expir";
 
 static bool matches(const char *pattern, const char *text, bool any_case) {
@@ -87,19 +90,59 @@ static void consider_subject(const Audit *audit, const Column *column, const Run
         return;
     tie.needs_other_signs = !matches(SUBJECT_NAME, column->name, true);
     if (!tie.needs_other_signs ||
-        (runs->values >= FEWEST_UNNAMED && 2 * runs->values <= runs->count &&
+        (runs->values >= FEWEST_UNNAMED && !matches(CATEGORY_NAME, column->name, true) &&
+         2 * runs->values <= runs->count &&
          (matches(IDENTIFIER_NAME, column->name, false) || has_serial_levels(column) ||
           ((column->levels || numbered_in_turn(column, runs)) &&
            count_attributes(audit, column, runs) >= 2))))
         suspects_add(suspects, tie);
 }
 
+/* Also dates written as 20260131, and seconds since 1970. A time that is a small number is more often an
+ * input. */
+static bool is_timeline(const Column *column, Rows rows) {
+    bool is_stamp = column->type == COLUMN_NUMBER &&
+                    fmax(column->values[rows.index[0]], column->values[rows.index[1]]) > 1.9e7 &&
+                    matches(TIME_NAME, column->name, true);
+    return column->type == COLUMN_DATE || is_stamp;
+}
+
+/* A date that is spread over the columns year, month and perhaps day, as one column that sorts alike. */
+static const Column *date_from_parts(const Audit *audit) {
+    const Table *table = audit->order.table;
+    const Column *year = table_find(table, "year"), *month = table_find(table, "month"),
+                 *day = table_find(table, "day");
+    if (!year || !month || year->levels || month->levels || year->missing + month->missing > 0)
+        return NULL;
+    double *values = ARENA_NEW(audit->arena, double, table->rows);
+    for (size_t row = 0; values && row < table->rows; row++)
+        values[row] = 1e4 * year->values[row] + 100 * month->values[row] +
+                      (day && !day->levels && !day->missing ? day->values[row] : 1);
+    bool involves_target = audit->order.target_column == year || audit->order.target_column == month ||
+                           audit->order.target_column == day;
+    return values && !involves_target
+               ? arena_copy(audit->arena, &(Column){.name = "year and month", .values = values}, 1,
+                            sizeof(Column))
+               : NULL;
+}
+
+static bool consider_timeline(const Audit *audit, const Column *column, Suspects *suspects, fl_error *error) {
+    g_auto(Arena) arena = {0};
+    Runs runs;
+    if (!column || !audit->may_order_by_time || matches(NOT_A_TIMELINE, column->name, true))
+        return true;
+    if (!find_runs(&runs, column, audit->open, &arena, error))
+        return false;
+    if (runs.values >= FEWEST_MOMENTS)
+        suspects_add(suspects, (Tie){TIE_TIME, column, runs.values, runs.count});
+    return true;
+}
+
 /* Rows without a value would have to be set aside, so the column must be nearly full. */
 static bool is_candidate(const Audit *audit, const Column *column) {
     bool is_weight = audit->schema->weight && column == table_find(audit->order.table, audit->schema->weight);
     return column != audit->order.target_column && !is_weight && column->use != USE_ROW_NUMBER &&
-           20 * column->missing <= audit->order.table->rows &&
-           (column->type == COLUMN_DATE || may_hold_labels(column, audit->open));
+           20 * column->missing <= audit->order.table->rows;
 }
 
 bool suspect_columns(const Audit *audit, Suspects *suspects, fl_error *error) {
@@ -107,18 +150,19 @@ bool suspect_columns(const Audit *audit, Suspects *suspects, fl_error *error) {
     const Table *table = audit->order.table;
     size_t sorted = 0;
     for (const Column *column = table->columns; column < table->columns + table->column_count; column++) {
-        if (!is_candidate(audit, column) || (sorted++ >= MOST_SORTED && column->type == COLUMN_NUMBER &&
-                                             !matches(SUBJECT_NAME, column->name, true)))
+        if (!is_candidate(audit, column))
             continue;
         g_auto(Arena) arena = {0};
         Runs runs;
-        if (!find_runs(&runs, column, audit->open, &arena, error))
-            return false;
-        if (column->type != COLUMN_DATE)
+        if (is_timeline(column, audit->open)) {
+            if (!consider_timeline(audit, column, suspects, error))
+                return false;
+        } else if (may_hold_labels(column, audit->open) &&
+                   (sorted++ < MOST_SORTED || matches(SUBJECT_NAME, column->name, true))) {
+            if (!find_runs(&runs, column, audit->open, &arena, error))
+                return false;
             consider_subject(audit, column, &runs, suspects);
-        else if (audit->may_order_by_time && runs.values >= FEWEST_MOMENTS &&
-                 !matches(NOT_A_TIMELINE, column->name, true))
-            suspects_add(suspects, (Tie){TIE_TIME, column, runs.values, runs.count});
+        }
     }
-    return true;
+    return consider_timeline(audit, date_from_parts(audit), suspects, error);
 }

@@ -28,10 +28,7 @@ static size_t largest_set(size_t rows) {
     return MAX(rows / 25, 12);
 }
 
-/* Whether so many rows have each of this row's values that its twins are no surprise, as with third-class men
- * who paid the usual fare. The bar is low because columns go together, which makes twins likelier than this
- * product. */
-static bool is_commonplace(const Dataset *data, Rows all, uint32_t row) {
+bool is_commonplace(const Dataset *data, Rows all, uint32_t row) {
     enum { SAMPLED_ROWS = 1024 };
     const double surprising = 1e-3;
     size_t sampled = MIN(all.count, (size_t)SAMPLED_ROWS);

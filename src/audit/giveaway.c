@@ -4,7 +4,6 @@
 
 #include "audit/audit.h"
 #include "base/sort.h"
-#include "measure/tally.h"
 
 /* On fewer rows an exact relation may be a coincidence, or the very lesson of a small example. */
 enum { FEWEST_ROWS = 20, SAMPLED_ROWS = 256, MOST_TERMS = 16, ROWS_A_LABEL = 3 };
@@ -138,34 +137,71 @@ static bool find_exact_fit(Relation *relation, const Dataset *data, Rows sample,
     return (relation->count = needed) > 0;
 }
 
-/* Any other weighted sum is a law worth learning, not a giveaway. */
-static bool is_copy_or_plain_sum(Relation *relation, const Dataset *data, Rows rows, Arena *arena) {
+/* Half the range of the middle rows, which one wild value cannot stretch. */
+static double typical_spread(const double *target, Rows sample) {
+    double values[SAMPLED_ROWS];
+    for (size_t at = 0; at < sample.count; at++)
+        values[at] = target[sample.index[at]];
+    sort_doubles(values, sample.count);
+    double middle = values[sample.count - 1 - sample.count / 10] - values[sample.count / 10];
+    return (middle > 0 ? middle : values[sample.count - 1] - values[0]) / 2;
+}
+
+static double left_over(const Relation *relation, const Dataset *data, uint32_t row, bool *has_blank) {
+    double left = data->target[row];
+    for (size_t term = 0; term < relation->count; term++) {
+        const Feature *feature = &data->features[relation->feature[term]];
+        left -= relation->factor[term] * cell_or_zero(feature, row);
+        *has_blank |= isnan(feature->values[row]) != 0;
+    }
+    return left;
+}
+
+/* Any other weighted sum is a law worth learning, not a giveaway. Every row must agree, bar those with a
+ * blank. */
+static bool is_copy_or_plain_sum(Relation *relation, const Dataset *data, Rows rows, Rows sample) {
     for (size_t term = 0; relation->count > 1 && term < relation->count; term++) {
         if (fabs(fabs(relation->factor[term]) - 1) > 0.01)
             return false;
         relation->factor[term] = copysign(1, relation->factor[term]);
     }
-    double *left = rows_gather(rows, data->target, arena);
-    if (!left)
-        return false;
-    double spread = sqrt(target_variance(data, rows) * (double)rows.count);
-    for (size_t term = 0; term < relation->count; term++)
-        for (size_t at = 0; at < rows.count; at++)
-            left[at] -= relation->factor[term] *
-                        cell_or_zero(&data->features[relation->feature[term]], rows.index[at]);
-    double offset = left[0], powers_of_ten = log10(fabs(relation->factor[0]));
-    centre(left, rows.count);
-    offset -= left[0];
-    relation->may_be_a_law = fabs(offset) * sqrt((double)rows.count) > 10 * EXACT * spread ||
-                             fabs(powers_of_ten - round(powers_of_ten)) > EXACT;
+    double room = 10 * EXACT * typical_spread(data->target, sample),
+           powers_of_ten = log10(fabs(relation->factor[0]));
+    double offset = left_over(relation, data, sample.index[0], &(bool){false});
+    size_t blanks = 0;
+    for (const uint32_t *row = rows.index; row < rows.index + rows.count; row++) {
+        bool has_blank = false, agrees = fabs(left_over(relation, data, *row, &has_blank) - offset) <= room;
+        if (!agrees && (!has_blank || 2 * ++blanks > rows.count))
+            return false;
+    }
+    relation->may_be_a_law = fabs(offset) > room || fabs(powers_of_ten - round(powers_of_ten)) > EXACT;
     relation->kind = relation->count > 1 ? "sum" : "copy";
-    return cblas_dnrm2((int)rows.count, left, 1) <= 2 * EXACT * spread;
+    return true;
+}
+
+/* Drops the rows with a blank in each column in turn, for as long as half the sample is left. */
+static Rows without_blanks(const Dataset *data, Rows sample, Arena *arena) {
+    uint32_t *kept = arena_copy(arena, sample.index, sample.count, sizeof *kept);
+    size_t count = sample.count;
+    for (const Feature *feature = data->features; kept && feature < data->features + data->feature_count;
+         feature++) {
+        size_t full = 0;
+        for (size_t at = 0; at < count; at++)
+            full += isnan(feature->values[kept[at]]) ? 0 : 1;
+        if (feature->levels || 2 * full < sample.count)
+            continue;
+        for (size_t at = 0, next = 0; at < count; at++)
+            if (!isnan(feature->values[kept[at]]))
+                kept[next++] = kept[at];
+        count = full;
+    }
+    return (Rows){kept, count};
 }
 
 static bool find_relation(Relation *relation, const Dataset *data, Rows rows, Arena *arena) {
-    Rows sample = rows_thinned(rows, SAMPLED_ROWS, arena);
+    Rows sample = without_blanks(data, rows_thinned(rows, SAMPLED_ROWS, arena), arena);
     if (!arena->failed && !data->classes && find_exact_fit(relation, data, sample, arena) &&
-        is_copy_or_plain_sum(relation, data, rows, arena))
+        is_copy_or_plain_sum(relation, data, rows, sample))
         return true;
     for (size_t feature = 0; !arena->failed && feature < data->feature_count; feature++) {
         *relation = (Relation){.feature = {feature}, .count = 1, .kind = "relabelling"};

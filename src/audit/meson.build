@@ -1,2 +1,2 @@
-sources += files('codes.c', 'columns.c', 'copies.c', 'giveaway.c', 'labels.c', 'nearness.c', 'shift.c', 'strong.c',
-  'ties.c', 'view.c')
+sources += files('codes.c', 'columns.c', 'copies.c', 'dominance.c', 'giveaway.c', 'labels.c', 'nearness.c',
+  'overlap.c', 'shift.c', 'strong.c', 'ties.c', 'view.c')

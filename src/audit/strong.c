@@ -61,8 +61,8 @@ bool audit_strong_column(const Study *study, Findings *findings, fl_error *error
     const Lab *lab = &study->lab;
     const Dataset *data = lab->data;
     const Score *pick = study->choice.pick;
-    if (!study->request.is_check || !study->choice.best || data->feature_count < 2 ||
-        lab->plan->pool.count < FEWEST_ROWS ||
+    if (!study->request.is_check || findings_have(findings, "target-in-features") || !study->choice.best ||
+        data->feature_count < 2 || lab->plan->pool.count < FEWEST_ROWS ||
         !(pick->squared < 2 * NEARLY_DECIDES * study->constant->squared))
         return true;
     g_auto(Arena) arena = {0};

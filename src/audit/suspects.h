@@ -16,6 +16,11 @@ static inline void suspects_add(Suspects *suspects, Tie tie) {
         suspects->ties[suspects->count++] = tie;
 }
 
+/* Whether so many rows have each of this row's values that its twins are no surprise, as with third-class men
+ * who paid the usual fare. The bar is low because columns go together, which makes twins likelier than this
+ * product. */
+bool is_commonplace(const Dataset *data, Rows all, uint32_t row);
+
 /* Copied or nearly copied rows. */
 bool suspect_copies(const Audit *audit, Suspects *suspects, fl_error *error);
 

@@ -116,8 +116,7 @@ static bool prepare(Comparison *comparison, const Audit *audit, const Tie *tie, 
 /* Boosting is the probe, as it can both learn a rule and memorise a row. */
 static bool compare(Comparison *comparison, const Audit *audit, const Tie *tie, fl_error *error) {
     const Metric *metric = audit->metric;
-    bool row_by_row =
-        metric->form != SCORE_EXPLAINED && metric->loss != LOSS_RANK && metric->loss != LOSS_COST;
+    bool row_by_row = !metric->costs && metric->form != SCORE_EXPLAINED && metric->loss != LOSS_RANK;
     comparison->metric = row_by_row ? metric : metric_find(NULL, audit->order.classes > 0, error);
     if (!prepare(comparison, audit, tie, error))
         return false;
@@ -223,7 +222,6 @@ bool audit_ties(const Audit *audit, Tie *found, fl_error *error) {
             worst = leak;
     }
     *found = worst.tie;
-    if (found->column)
-        report(audit, &worst);
+    if (worst.metric) report(audit, &worst);
     return true;
 }

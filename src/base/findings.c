@@ -26,6 +26,13 @@ Finding *findings_add_first(Findings *findings, const char *code, const char *fo
     return findings->last_urgent;
 }
 
+bool findings_have(const Findings *findings, const char *code) {
+    const Finding *finding = findings->first;
+    while (finding && !g_str_equal(finding->code, code))
+        finding = finding->next;
+    return finding != NULL;
+}
+
 Json *finding_evidence(Finding *finding) {
     return finding->evidence = json_object_new_object();
 }

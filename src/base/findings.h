@@ -23,6 +23,8 @@ Finding *findings_add(Findings *findings, const char *code, const char *format, 
 Finding *findings_add_first(Findings *findings, const char *code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+bool findings_have(const Findings *findings, const char *code);
+
 /* An object to fill in, which the finding owns. */
 Json *finding_evidence(Finding *finding);
 

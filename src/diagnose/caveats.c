@@ -19,9 +19,14 @@ static void note_few_rows(const Study *study, Findings *findings) {
                      "show overfitting. The pick is merely the simplest model that could be fitted.");
     else if (!can_rank(lab))
         findings_add(findings, "too-few-rows",
-                     "%zu validation %s%s cannot rank these rungs: the pick may well be luck. Hold out more, "
-                     "or try --folds loo.",
-                     count, unit, count == 1 ? "" : "s");
+                     "%zu validation %s%s cannot rank these rungs: the pick may well be luck. %s", count,
+                     unit, count == 1 ? "" : "s",
+                     plan->cut_count == 1 ? "Hold out more, or try --folds loo." : "Gather more rows.");
+    else if (count < FEW_BLOCKS && study->standard.in_doubt)
+        findings_add(findings, "too-few-rows",
+                     "%zu validation %ss cannot show that any model beats the constant, so the pick may well "
+                     "be luck. Gather more rows.",
+                     count, unit);
     else if (count < FEW_BLOCKS)
         findings_add(findings, "few-rows",
                      "With %zu validation %ss, only very large differences between models show. Treat close "

@@ -63,7 +63,8 @@ static void add_notes(const Study *study, Diagnosis *diagnosis) {
                      "Here %s is a knob that goes unused: %s gives the very same fit.",
                      score->model.family->options[0].name, twin->name);
     /* Within a tenth of the floor, no cure could gain enough to matter. */
-    if (diagnosis->verdict == VERDICT_BALANCED && parts.noise > 0.9 * score->squared)
+    if (diagnosis->verdict == VERDICT_BALANCED && parts.noise > 0.9 * score->squared &&
+        score->validation > study->standard.negligible)
         findings_add(&diagnosis->notes, "at-floor",
                      "This is about as good as any model tried can get on these columns. To do clearly "
                      "better, find columns that say more about the target.");
@@ -85,7 +86,7 @@ static void diagnose(Study *study, Diagnosis *diagnosis) {
 bool examine_conclude(Study *study, fl_error *error) {
     Score *scores[MOST_LOOKED_INTO + 1];
     for (size_t i = 0, count = looked_into(study, scores); i < count; i++)
-        if (!slices_measure(&study->lab, scores[i], error))
+        if (!study->no_signal && !slices_measure(&study->lab, scores[i], error))
             return false;
     for (size_t i = 0; i < study->diagnosis_count; i++)
         if (study->diagnoses[i].score->growth)

@@ -21,7 +21,7 @@ static double as_loss(const Study *study, double noise) {
     Loss loss = study->lab.metric->loss;
     if (loss == LOSS_SQUARED)
         return noise;
-    if (!study->choice.best)
+    if (!pick || !study->choice.best)
         return NAN;
     double share = pick->squared > 0 ? noise / pick->squared : 1;
     return pick->validation * (loss == LOSS_ABSOLUTE ? sqrt(share) : share);
@@ -35,6 +35,7 @@ Floor floor_estimate(const Study *study) {
                         .method = "repeated-inputs"};
     else if (pick && pick->growth)
         floor = (Floor){.noise = noise_under_pick(study), .method = "best-model"};
+    floor.rough = pick && (2 * floor.noise < pick->squared || study->standard.in_doubt);
     floor.loss = as_loss(study, floor.noise);
     Loss loss = study->lab.metric->loss;
     if (isnan(floor.loss) || loss == LOSS_WRONG_CLASS || loss == LOSS_RANK || loss == LOSS_COST)

@@ -258,5 +258,6 @@ bool gap_is_harmless(const Study *study, const Score *score) {
             return false;
         tried = true;
     }
-    return tried && has_wide_gap(score) && score->validation > study->standard.negligible;
+    return tried && !score_dominated(&study->lab, score) && !study->standard.in_doubt &&
+           has_wide_gap(score) && score->validation > study->standard.negligible;
 }

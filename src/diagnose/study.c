@@ -18,7 +18,7 @@ const double FORECAST_TIMES[FORECASTS] = {2, 4, 10};
 enum { FEWEST_BLOCKS_FOR_NO_SIGNAL = 20 };
 
 static bool lacks_signal(const Study *study) {
-    return study->choice.best && study->lab.scored_blocks >= FEWEST_BLOCKS_FOR_NO_SIGNAL &&
+    return study->choice.best &&
            (study->request.is_check || study->choice.candidates > 1 ||
             study->choice.best->model.family != study->constant->model.family) &&
            !signal_found(&study->lab, study->ladders, study->constant);
@@ -28,16 +28,21 @@ static bool hold_contest(Study *study, fl_error *error) {
     if (!contest_enter_all(study, error) ||
         !contest_run(study, "fitting the ladders", 2 * study->allowance, error))
         return false;
-    study->no_signal = lacks_signal(study);
-    if (!study->request.is_check || !study->choice.best)
-        return true;
-    remedies_enter(study);
-    if (!contest_run(study, "trying changes", study->allowance / 2, error))
-        return false;
-    if (study->no_signal) {
+    bool unproven = lacks_signal(study);
+    study->no_signal = unproven && study->lab.scored_blocks >= FEWEST_BLOCKS_FOR_NO_SIGNAL;
+    if (study->request.is_check && study->choice.best) {
+        remedies_enter(study);
+        if (!contest_run(study, "trying changes", study->allowance / 2, error))
+            return false;
+    }
+    if (study->no_signal && study->request.is_check) {
         choice_overrule(&study->choice, &study->lab, study->constant);
         study->standard.pick = study->constant;
     }
+    const Score *pick = study->choice.pick;
+    study->standard.in_doubt =
+        (unproven && !study->no_signal) ||
+        (pick && pick->validation > study->standard.negligible && score_dominated(&study->lab, pick));
     return true;
 }
 
@@ -74,6 +79,8 @@ static bool fit_finalists(Study *study, fl_error *error) {
     EACH_LADDER (ladder, study->ladders)
         if (ladder->origin == ORIGIN_USER)
             refit_queue_coefficients(lab, ladder);
+    if (study->request.is_check)
+        validate_queue_held_out(lab, study_subject(study));
     return lab_run(lab, "reading off coefficients", error);
 }
 
@@ -122,7 +129,14 @@ void study_clear(Study *study) {
 }
 
 Score *study_subject(const Study *study) {
-    return study->diagnosis_count == 1 ? study->diagnoses[0].score : study->choice.pick;
+    Score *subject = study->diagnoses[0].score;
+    for (size_t i = 0; i < study->diagnosis_count; i++) {
+        Score *score = study->diagnoses[i].score;
+        if (score == study->choice.pick)
+            return score;
+        subject = !score_validated(subject) || score_beats(score, subject) ? score : subject;
+    }
+    return subject;
 }
 
 Verdict study_verdict(const Study *study) {

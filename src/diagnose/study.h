@@ -39,8 +39,9 @@ typedef struct {
 } Diagnosis;
 
 typedef struct {
-    double noise;       /* in squared error; NaN when unknown */
-    double loss;        /* in the metric's loss; NaN when unknown */
+    double noise; /* in squared error; NaN when unknown */
+    double loss;  /* in the metric's loss; NaN when unknown */
+    bool rough;   /* the pick's variance is so large a part of its error that little is known of the rest */
     const char *method; /* "repeated-inputs" or "best-model" */
     const char *reason; /* why `loss` is unknown, or too rough to report; else NULL */
 } Floor;
@@ -67,7 +68,8 @@ bool study_run(Study *study, const StudyRequest *request, const Dataset *data, c
 void study_clear(Study *study);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Study, study_clear)
 
-/* The model that decisions and requirements are about: the user's, if there is just one, or else the pick. */
+/* The model that decisions and requirements are about: the pick or, if that is none of the user's, their
+ * best. */
 Score *study_subject(const Study *study);
 
 Verdict study_verdict(const Study *study);

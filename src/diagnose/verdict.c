@@ -39,8 +39,9 @@ static Verdict verdict_with(const Standard *standard, const Score *score, bool v
         return VERDICT_INCONCLUSIVE;
     if (clearly_worse(standard, score, standard->pick, MATTERS))
         return variance_leads ? VERDICT_OVERFIT : VERDICT_UNDERFIT;
-    return worse_by(standard, score, standard->pick, TOO_LARGE_TO_EXCUSE) ? VERDICT_INCONCLUSIVE
-                                                                          : VERDICT_BALANCED;
+    return standard->in_doubt || worse_by(standard, score, standard->pick, TOO_LARGE_TO_EXCUSE)
+               ? VERDICT_INCONCLUSIVE
+               : VERDICT_BALANCED;
 }
 
 const Score *first_dip(const Standard *standard, const Score *score) {

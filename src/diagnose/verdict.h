@@ -21,6 +21,7 @@ typedef struct {
     const Lab *lab;
     const Score *pick;
     double negligible; /* a difference in loss that counts as none */
+    bool in_doubt;     /* the pick itself may be luck, so matching it proves nothing */
 } Standard;
 
 /* Whether there are enough independent held-out rows to tell any two models apart. */

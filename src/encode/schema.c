@@ -91,7 +91,7 @@ double date_part(double days, DatePart part) {
         return round((days - floor(days)) * 86400) / 3600;
     GDate date = {0};
     g_date_set_julian(&date, (guint32)MAX(floor(days) + JULIAN_1970, 1));
-    return part == PART_WEEKDAY ? g_date_get_weekday(&date) : g_date_get_month(&date);
+    return part == PART_WEEKDAY ? (double)g_date_get_weekday(&date) : (double)g_date_get_month(&date);
 }
 
 typedef struct {

@@ -37,6 +37,16 @@ Estimate loss_excess_capped(const Lab *lab, const Score *score, const Score *riv
     return block_estimate(capped, NULL, lab->block_weights, lab->plan->blocks.count);
 }
 
+bool score_dominated(const Lab *lab, const Score *score) {
+    enum { MANY = 30 };
+    double most = 0;
+    if (lab->data->classes || lab->scored_blocks < MANY || !score_validated(score))
+        return false;
+    for (size_t block = 0; block < lab->plan->blocks.count; block++)
+        most = fmax(most, score->block_loss[block]);
+    return 3 * most > 2 * score->validation * lab->scored_weight;
+}
+
 double estimate_chance(Estimate estimate) {
     if (estimate.error == 0)
         return estimate.value > 0 ? 0 : 1;

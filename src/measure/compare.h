@@ -21,6 +21,9 @@ Estimate loss_excess(const Lab *lab, const Score *score, const Score *rival);
 /* The same, with each block's difference capped at a few times the rival's typical loss. */
 Estimate loss_excess_capped(const Lab *lab, const Score *score, const Score *rival);
 
+/* Whether one block of many carries two thirds of a numeric loss, so that the score is about that block. */
+bool score_dominated(const Lab *lab, const Score *score);
+
 /* The chance of so large a value if the truth were 0. */
 double estimate_chance(Estimate estimate);
 

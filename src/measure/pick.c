@@ -92,7 +92,9 @@ bool choose(Choice *choice, const Lab *lab, Ladder *ladders, double negligible, 
         choice->candidates += score_validated(score);
         if (score_validated(score) && (!choice->best || score_beats(score, choice->best)))
             choice->best = score;
-        if (!score->unsettled && (!choice->pick || model_compare(&score->model, &choice->pick->model) < 0))
+        /* Without validation the simplest has to do, but of the user's own, which come first. */
+        if (!score->unsettled && (!choice->pick || (score->ladder->origin == choice->pick->ladder->origin &&
+                                                    model_compare(&score->model, &choice->pick->model) < 0)))
             choice->pick = score;
     }
     if (!choice->best)

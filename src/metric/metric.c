@@ -109,7 +109,8 @@ bool row_losses(Loss loss, const Outcomes *outcomes, double *losses, fl_error *e
         break;
     case LOSS_WRONG_CLASS:
         for (size_t row = 0; row < rows; row++)
-            losses[row] = (double)likeliest_class(predictions + row, rows, outputs) != target[row];
+            losses[row] =
+                decide(outcomes->decider, predictions + row, rows, outputs, MAX(outputs, 2)) != target[row];
         break;
     case LOSS_COST:
         for (size_t row = 0; row < rows; row++)

@@ -9,7 +9,7 @@ typedef struct {
     const double *target, *weights; /* a row each; weights may be NULL */
     const double *predictions;      /* [output][row] */
     size_t rows, outputs;
-    Decider decider; /* for LOSS_COST */
+    Decider decider; /* for the losses of a decision: LOSS_COST and LOSS_WRONG_CLASS */
 } Outcomes;
 
 static inline double outcome_weight(const Outcomes *outcomes, size_t row) {

@@ -123,7 +123,10 @@ static void write_reachable(const Report *report, Json *entry) {
             get_string(document, "best/model"), report_brief(report, document, "best/validation").text,
             rounded_text(fabs(get_number(pick, "validation") - get_number(document, "best/validation")), 2)
                 .text);
-    if (get_json(document, "floor/estimate"))
+    if (get_json(document, "floor/estimate") && get_flag(document, "floor/cannot_tell"))
+        page_write(report->page, "  floor", LABEL_WIDTH,
+                   "cannot tell: these rows do not show how much of that is noise");
+    else if (get_json(document, "floor/estimate"))
         page_write(report->page, "  floor", LABEL_WIDTH,
                    "no model is likely to beat about %s on these columns (an estimate)",
                    report_brief(report, document, "floor/estimate").text);
@@ -206,6 +209,24 @@ static const char *pick_verdict(const Report *report) {
     return "inconclusive";
 }
 
+/* Too many models to tell of one by one: each verdict once, with the models that got it. */
+static void write_verdicts_in_brief(const Report *report) {
+    enum { MOST_NAMED = 6 };
+    static const char *const verdicts[] = {"underfit", "overfit", "unstable", "inconclusive", "balanced"};
+    for (size_t kind = 0; kind < G_N_ELEMENTS(verdicts); kind++) {
+        g_autoptr(GString) models = g_string_new(NULL);
+        size_t count = 0;
+        EACH_ITEM (diagnosis, report->document, "diagnoses")
+            if (strcmp(get_string(diagnosis, "verdict"), verdicts[kind]) == 0 && count++ < MOST_NAMED)
+                g_string_append_printf(models, "%s%s",
+                                       count > 1 ? "; " : "Of your models: ", get_string(diagnosis, "model"));
+        if (count > MOST_NAMED)
+            g_string_append_printf(models, "; and %zu more", count - MOST_NAMED);
+        if (count > 0)
+            write_labelled(report, verdicts[kind], models->str);
+    }
+}
+
 void write_answer(const Report *report) {
     Json *document = report->document, *pick = get_json(document, "pick");
     bool is_check = strcmp(get_string(document, "command"), "check") == 0;
@@ -222,6 +243,8 @@ void write_answer(const Report *report) {
             if (strcmp(get_string(diagnosis, "verdict"), "no-signal") != 0)
                 write_diagnosis(report, diagnosis, get_string(diagnosis, "verdict"), diagnosis_at == 0);
     } else if (!no_signal) {
+        if (is_check)
+            write_verdicts_in_brief(report);
         write_diagnosis(report, pick, pick_verdict(report), true);
     }
 }

@@ -25,6 +25,11 @@ void write_requirements(const Report *report) {
                    LABEL_WIDTH, "%s: %s.%s", get_string(entry, "requirement"), evidence,
                    too_few ? " The rows are too few to tell." : "");
     }
+    if (get_json(report->document, "failed_on")) {
+        page_gap(report->page);
+        page_write(report->page, "FAILED", LABEL_WIDTH, "A verdict is %s, which --fail-on names.",
+                   get_string(report->document, "failed_on"));
+    }
 }
 
 static NumberText percent_text(double share) {

@@ -61,7 +61,7 @@ static void write_slice(const Report *report, Json *slice) {
 
 static void write_slices(const Report *report, Json *entry) {
     if (get_length(entry, "slices") > 0)
-        page_heading(report->page, "Where %s is wrong, by more than chance", get_string(entry, "model"));
+        page_heading(report->page, "Where the errors of %s lean one way", get_string(entry, "model"));
     EACH_ITEM (slice, entry, "slices")
         write_slice(report, slice);
 }

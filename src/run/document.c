@@ -172,6 +172,7 @@ static void put_floor(Json *document, const Scale *scale) {
     else
         put_number(floor, "estimate", validation_score(scale, estimate->loss));
     put_string(floor, "method", estimate->method);
+    put_flag(floor, "cannot_tell", estimate->rough || estimate->reason);
     if (wall->repeated_rows == 0)
         return;
     Json *exact = put_object(floor, "wall");

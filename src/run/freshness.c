@@ -8,11 +8,13 @@
 /* Two tables with few possible rows share some by chance; seals of one table share most. */
 static const double SHARED_SEAL = 0.25;
 
-static size_t count_shared(const Stored *stored, const Folder *other) {
+static size_t count_shared(const Stored *stored, const Folder *other, bool *same_table) {
     g_auto(Arena) arena = {0};
     g_autoptr(GVariant) record = folder_read_record(other, "split.bin", &(fl_error){0});
     size_t size = record ? record_count(record, "sealed_keys", RECORD_BYTES) : 0, shared = 0,
            count = size / sizeof(uint64_t);
+    guint64 key = 0;
+    *same_table = record && g_variant_lookup(record, "targets_key", "t", &key) && key == stored->targets_key;
     const uint64_t *theirs = size ? record_get(record, "sealed_keys", RECORD_BYTES, size, &arena) : NULL;
     for (size_t own = 0, at = 0; theirs && own < stored->test.score.count && at < count;) {
         uint64_t one = stored->sealed_keys[own], another = theirs[at];
@@ -37,8 +39,9 @@ bool opened_elsewhere(const Stored *stored, Findings *findings) {
             !folder_open(&other, path, &(fl_error){0}))
             continue;
         g_autoptr(Json) record = folder_read_signed(&other, SEAL_RECORD);
-        size_t shared = count_shared(stored, &other);
-        if ((double)shared < SHARED_SEAL * (double)stored->test.score.count ||
+        bool same_table = false;
+        size_t shared = count_shared(stored, &other, &same_table);
+        if (((double)shared < SHARED_SEAL * (double)stored->test.score.count && !same_table) ||
             (when && strcmp(when, get_string(record, "opened")) <= 0))
             continue;
         g_free(g_steal_pointer(&earliest));
@@ -49,11 +52,15 @@ bool opened_elsewhere(const Stored *stored, Findings *findings) {
     }
     if (!earliest)
         return false;
-    Json *evidence = finding_evidence(findings_add(
-        findings, "seal-reused",
-        "%s of these rows were already opened for the run %s. Whatever was changed since may have been "
-        "changed to suit them, so this score may flatter. Only new rows can give a fresh test.",
-        count_text(rows).text, earliest));
+    g_autofree char *what =
+        (double)rows < SHARED_SEAL * (double)stored->test.score.count
+            ? g_strdup("This table was already tested under another seal, which left these rows open,")
+            : g_strdup_printf("%s of these rows were already opened", count_text(rows).text);
+    Json *evidence = finding_evidence(
+        findings_add(findings, "seal-reused",
+                     "%s for the run %s. Whatever was changed since may have been changed to suit them, so "
+                     "this score may flatter. Only new rows can give a fresh test.",
+                     what, earliest));
     put_string(evidence, "run", earliest);
     put_count(evidence, "rows", rows);
     return true;

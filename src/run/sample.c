@@ -176,6 +176,32 @@ static bool respect_tie(Making *making, const Tie *tie, fl_error *error) {
     return order_file(making, INPUT_TABLE, error);
 }
 
+static Audit audit_of(Making *making, Rows open) {
+    const Loaded *main = &making->files[INPUT_TABLE];
+    const SplitOptions *split = &making->request->split;
+    return (Audit){main->request,
+                   main->ordered.rows,
+                   open,
+                   &making->sample->schema,
+                   making->sample->metric,
+                   split->seed,
+                   making->crew,
+                   making->findings,
+                   &making->scratch,
+                   .may_order_by_time = split->kind != SPLIT_LEAVE_OUT};
+}
+
+static bool keep_files_apart(Making *making, InputRole role, fl_error *error) {
+    Loaded *main = &making->files[INPUT_TABLE];
+    Audit audit = audit_of(making, main->ordered.rows);
+    OtherFile other = {&making->files[role].request, making->files[role].ordered.rows,
+                       making->request->split.gap};
+    bool changed = false;
+    return !making->request->audited || making->request->shuffled ||
+           (audit_overlap(&audit, &other, main->target, &changed, error) &&
+            (!changed || order_file(making, INPUT_TABLE, error)));
+}
+
 static bool audit_table(Making *making, fl_error *error) {
     Sample *sample = making->sample;
     const SampleRequest *request = making->request;
@@ -186,12 +212,11 @@ static bool audit_table(Making *making, fl_error *error) {
     if (!seal_rows(&main->ordered, request->paths[INPUT_TEST] ? 0 : request->sealed_share, request->split.gap,
                    &open, &sealed, &making->scratch, error))
         return false;
-    Audit audit = {main->request,       main->ordered.rows, open.rows,        &sample->schema, sample->metric,
-                   request->split.seed, making->crew,       making->findings, &making->scratch};
+    Audit audit = audit_of(making, open.rows);
     audit_codes(&audit);
     bool left_to_us = !request->shuffled && !sample->group && !sample->time &&
                       request->split.kind != SPLIT_FILE && request->split.kind != SPLIT_NONE;
-    audit.may_order_by_time = request->split.kind != SPLIT_LEAVE_OUT;
+
     Tie tie = {0};
     return audit_giveaways(&audit, request->selection.features != NULL, error) &&
            (!left_to_us || audit_ties(&audit, &tie, error)) &&
@@ -235,6 +260,10 @@ static bool split_rows(Making *making, fl_error *error) {
         findings_add(making->findings, "rows-in-gap",
                      "%s rows are set aside, as they do not come clearly before the sealed rows.",
                      count_text(in_gap).text);
+    if (sealed.rows.count == 0 && isnan(request->sealed_share) && open.ties.unit)
+        findings_add(
+            making->findings, "no-seal",
+            "No rows are sealed, as there are under ten groups or moments; --test 0.2 seals some anyway.");
     Segment opened[] = {{main->table, open.rows, main->target},
                         {validation->table, validation->ordered.rows, validation->target}};
     Segment closed = {test->table, sealed.rows, test->target};
@@ -270,7 +299,8 @@ bool sample_make(Sample *sample, const SampleRequest *request, Crew crew, Findin
         !take_rows(&making, INPUT_TABLE, error) || !audit_table(&making, error))
         return false;
     for (InputRole role = INPUT_VALIDATION; role < INPUT_COUNT; role++)
-        if (request->paths[role] && !(read_file(&making, role, error) && take_rows(&making, role, error)))
+        if (request->paths[role] && !(read_file(&making, role, error) && take_rows(&making, role, error) &&
+                                      keep_files_apart(&making, role, error)))
             return false;
     if (!split_rows(&making, error))
         return false;

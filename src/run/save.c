@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include "base/record.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "measure/decisions.h"
 #include "run/csv.h"
@@ -30,6 +31,20 @@ static bool add_model(Draft *draft, const SaveRequest *request, const SavedModel
     g_autoptr(GVariant) record = has_fit ? fitted_save(saved->fitted) : NULL;
     return draft_add_json(draft, "model.json", model, error) &&
            (!record || draft_add_record(draft, "model.bin", record, error));
+}
+
+/* Recognises a table that has gained or lost columns. Classes need their lines too, as mere counts often
+ * agree. */
+static uint64_t targets_key(const Sample *sample) {
+    uint64_t key = 0;
+    for (size_t row = 0; row < sample->open.rows + sample->sealed.rows; row++) {
+        bool is_open = row < sample->open.rows;
+        size_t at = is_open ? row : row - sample->open.rows;
+        uint32_t line = (is_open ? sample->open_lines : sample->sealed_lines)[at];
+        key += key_mix(sort_key((is_open ? &sample->open : &sample->sealed)->target[at]),
+                       sample->open.classes ? line : 0);
+    }
+    return key;
 }
 
 static void put_ties(GVariantDict *split, const char *units, const char *times, const RowTies *ties,
@@ -70,6 +85,7 @@ static bool add_rows(Draft *draft, const Sample *sample, fl_error *error) {
                sample->sealed.rows * sizeof(uint64_t));
     put_ties(&split, "units", "times", &sample->plan.ties, sample->plan.pool.count);
     put_ties(&split, "sealed_units", "sealed_times", &sample->sealed_ties, sample->sealed.rows);
+    g_variant_dict_insert(&split, "targets_key", "t", (guint64)targets_key(sample));
     g_variant_dict_insert(&split, "final_key", "t", (guint64) final.key);
     g_autoptr(GVariant) record = g_variant_ref_sink(g_variant_dict_end(&split));
     g_autoptr(GVariant) familiar = familiar_learn(&sample->open, final.fit);

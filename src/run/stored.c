@@ -135,6 +135,7 @@ static bool load_split(Stored *stored, GVariant *record) {
            starts = record_count(record, "sealed_blocks", RECORD_UINT32S);
     guint64 key = 0;
     g_variant_lookup(record, "final_key", "t", &key);
+    g_variant_lookup(record, "targets_key", "t", &stored->targets_key);
     stored->data.rows = open + sealed;
     stored->open_lines = record_get(record, "open_lines", RECORD_UINT32S, open, arena);
     stored->test = (Resample){{record_get(record, "final_rows", RECORD_UINT32S, fitted, arena), fitted},

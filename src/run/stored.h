@@ -20,6 +20,7 @@ typedef struct {
     GBytes *bytes;
     const uint32_t *open_lines, *sealed_lines;
     const uint64_t *sealed_keys; /* the sealed rows' fingerprints, ascending */
+    guint64 targets_key;         /* of the whole table */
     RowTies ties;                /* 0 in rows from another file */
     size_t unit_limit;           /* above every row and unit */
     Resample test;               /* the final fit's rows, and the sealed ones */

@@ -23,7 +23,7 @@ static uint64_t name_key(const char *name) {
     return key;
 }
 
-static uint64_t cell_key(const Column *column, size_t row) {
+uint64_t cell_key(const Column *column, size_t row) {
     double value = column->values[row];
     return column->levels ? text_key(column->levels[(size_t)value]) : sort_key(value);
 }

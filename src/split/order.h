@@ -21,6 +21,9 @@ typedef struct {
 bool order_rows(Ordered *ordered, const OrderRequest *request, const Crew *crew, Arena *arena,
                 fl_error *error);
 
+/* The same for equal cells of any two tables. The cell is not missing. */
+uint64_t cell_key(const Column *column, size_t row);
+
 /* A hash of all of each row's values, ascending: the same for the same rows in any saving of a table. */
 uint64_t *row_fingerprints(const Table *table, Rows rows, const Crew *crew, Arena *arena, fl_error *error);
 

@@ -157,7 +157,7 @@ static bool count_rows(Plan *plan, fl_error *error) {
             cut->parts = 0;
         fitted += resample.fit.count;
     }
-    plan->fit_rows = fitted / plan->cut_count;
+    plan->fit_rows = fitted / MAX(plan->cut_count, 1);
     return true;
 }
 

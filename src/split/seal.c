@@ -10,10 +10,9 @@ Rows rows_before_gap(Rows rows, Rows later, const double *time, double gap, Aren
         begins = fmin(begins, time[later.index[at]]);
     uint32_t *index = ARENA_NEW(arena, uint32_t, rows.count);
     size_t count = 0;
-    /* Times of day are fractions that round, and a row exactly `gap` away is inside the gap. */
-    double least_distance = gap * (1 + 1e-6);
+
     for (size_t at = 0; index && at < rows.count; at++)
-        if (begins - time[rows.index[at]] > least_distance)
+        if (is_before_gap(time[rows.index[at]], begins, gap))
             index[count++] = rows.index[at];
     return (Rows){index, count};
 }

@@ -12,6 +12,11 @@
 bool seal_rows(const Ordered *all, double share, double gap, Ordered *open, Ordered *sealed, Arena *arena,
                fl_error *error);
 
+/* Times of day are fractions that round, and a moment exactly `gap` earlier is inside the gap. */
+static inline bool is_before_gap(double time, double begins, double gap) {
+    return begins - time > gap * (1 + 1e-6);
+}
+
 /* Those of `rows` that come more than `gap` before all of `later`. Check the arena afterwards. */
 Rows rows_before_gap(Rows rows, Rows later, const double *time, double gap, Arena *arena);
 

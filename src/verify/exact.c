@@ -70,7 +70,8 @@ static void redo_least_squares(Redoing *redoing, Json *rung, const Model *model)
     const Dataset *data = &stored->data;
     size_t degree = (size_t)model_option(model, "degree", 0);
     double terms = choice_count(data->feature_count + degree, degree), losses[2] = {0}, weights[2] = {0};
-    double work = (double)MAX(plan->cut_count, 1) * terms * terms * ((double)data->rows + 10 * terms);
+    double work = (double)MAX(plan->cut_count, 1) * terms * terms * ((double)data->rows + 10 * terms) *
+                  fmax((double)(degree * degree) / 16, 1); /* high powers are long numbers */
     if (plan->cut_count > MOST_CUTS_REDONE || work > redoing->work_left ||
         !redo_cuts(verification, degree, model_option(model, "lambda", 0), losses, weights)) {
         redoing->passed_over++;

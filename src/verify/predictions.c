@@ -185,8 +185,9 @@ static bool check_score(Verification *verification, const HeldOut *held, fl_erro
     if (!data->classes)
         check(verification, miscopied == 0,
               "%.0f targets in predictions.csv are not those of the stored rows", miscopied);
-    /* Under costs the file has the shifted numbers, and other metrics are about the unshifted ones. */
-    if (!data->classes && stored->metric->costs && stored->metric->loss != LOSS_COST)
+    /* Under costs each fit has its own shift or threshold, which the file does not give apart. */
+    if (stored->metric->costs && stored->metric->loss != LOSS_COST &&
+        (!data->classes || stored->metric->loss == LOSS_WRONG_CLASS))
         return true;
     /* A rung that was fitted again for its predictions agrees with its ladder only to the solver's tolerance.
      */

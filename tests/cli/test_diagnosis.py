@@ -222,3 +222,27 @@ def test_forecast_a_measured_curve(fitladder):
     )
     short = fitladder.write("short.csv", [{"rows": 100, "error": 0.3}, {"rows": 200, "error": 0.25}])
     assert fitladder.json("forecast", short, "--at", 1000)["cannot_tell"]
+
+
+def test_a_handful_of_noisy_rows_is_inconclusive(fitladder):
+    for seed in range(5):
+        result = fitladder.check(
+            fitladder.write("t.csv", regression(lambda x: 0, 8, seed=seed)), "--effort", "quick"
+        )
+        assert result["verdict"] == "inconclusive" and result["floor"]["cannot_tell"]
+        assert "too-few-rows" in codes(result["findings"])
+
+
+def test_without_validation_the_users_model_is_the_one_that_predicts(fitladder):
+    result = fitladder.check(
+        fitladder.write("t.csv", regression(parabola, 50)), "--folds", 0, "--model", "poly:degree=2"
+    )
+    assert result["pick"]["model"] == "poly:degree=2"
+
+
+def test_many_models_still_get_their_verdicts_first(fitladder):
+    name = fitladder.write("t.csv", regression(parabola, 200))
+    text = fitladder.text(
+        "check", name, "--target=y", "--model=poly:degree=0..2", "--model=knn:k=1", "--effort=quick"
+    )
+    assert "UNDERFIT Of your models: poly:degree=0; poly:degree=1 OVERFIT Of your models: knn:k=1" in text

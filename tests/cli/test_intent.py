@@ -165,3 +165,15 @@ def test_bad_intent_is_refused(fitladder, option, message):
     assert message in fitladder.error(
         "check", fitladder.write("t.csv", classification(line, 50)), "--target", "y", option
     )
+
+
+def test_a_requirement_is_about_the_users_models(fitladder):
+    command = ["check", fitladder.write("t.csv", regression(parabola, 200)), "--target=y", "--effort=quick"]
+    done = fitladder.run(*command, "--model=poly:degree=0/1", "--require=rmse<=0.4", status=1)
+    assert "NOT MET" in done.stdout
+
+
+def test_under_costs_the_error_rate_is_that_of_the_decisions(fitladder):
+    result = save(fitladder, classification(line, 400), "poly:degree=1", "--cost=yes:no=10", "--metric=error")
+    (_, false_alarms), (misses, _) = result["decisions"]["confusion"]
+    assert result["pick"]["validation"] == pytest.approx((false_alarms + misses) / 360)

@@ -57,7 +57,10 @@ def visits(name, label):
     return table
 
 
-@pytest.mark.parametrize(("name", "label"), [("Patient ID", int), ("who", int), ("code", "K{:03}".format)])
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("Patient ID", int), ("name", "Name {}".format), ("who", int), ("code", "K{:03}".format)],
+)
 def test_a_subject_is_found_by_its_name_or_its_attributes(fitladder, name, label):
     result, found = findings(fitladder, visits(name, label))
     assert result["split"]["group"] == name and name not in result["data"]["features"]
@@ -105,6 +108,10 @@ def clean_tables():
     yield (
         "a designed experiment",
         [{"a": t % 5 / 2, "b": t // 5 / 2, "y": effects[t] + rng.gauss(0, 0.1)} for t in towns],
+    )
+    yield (
+        "a category with attributes",
+        [{"city": f"c{t}", "lat": t * 1.5, "lon": t * t % 41, "y": effects[t] + rng.random()} for t in towns],
     )
     yield "a smooth surface", regression(lambda x: x[0] * x[1], 2000, 2, noise=0.01)
     yield "an exact law", regression(lambda x: 2 * x[0] - 3 * x[1], 200, 3, noise=0)
@@ -236,3 +243,59 @@ def test_real_tables(fitladder, shared, name, options, code, least):
     )
     assert ("target-in-features" in codes(result["findings"])) == (name == "bike_hour.csv")
     assert result["pick"]["validation"] > least
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda day: {"date": day.strftime("%Y%m%d")},
+        lambda day: {"timestamp": (day - date(1970, 1, 1)).days * 86400},
+        lambda day: {"year": day.year, "month": day.month, "day": day.day},
+    ],
+)
+def test_a_date_that_is_written_as_numbers_is_a_date(fitladder, spell):
+    table = [{**spell(row["day"]), "x": row["x"], "y": row["y"]} for row in days(lambda walk: walk)]
+    assert "leak-time" in findings(fitladder, table)[1]
+
+
+def test_a_copy_with_blanks_is_a_copy_and_one_wild_row_makes_none(fitladder):
+    table = regression(line, 300, 2)
+    copied = [{**row, "leak": row["y"] if at % 20 else ""} for at, row in enumerate(table)]
+    assert findings(fitladder, copied)[0]["data"]["features"] == ["x0", "x1"]
+    wild = [{**table[0], "x0": 1e6, "y": 1e6}, *table[1:]]
+    assert "target-in-features" not in findings(fitladder, wild, "--test", 0)[1]
+
+
+@pytest.mark.parametrize("role", ["validation", "test"])
+def test_rows_that_another_file_has_too_are_not_trained_on(fitladder, role):
+    table = regression(line, 300, 3, noise=1)
+    fitladder.write("head.csv", table[:100])
+    options = ["knn:k=1", f"--{role}-file", "head.csv"]
+    overlapping, apart = (
+        fitladder.ladder(fitladder.write("t.csv", rows), *options) for rows in (table, table[100:])
+    )
+    assert overlapping["findings"][0]["evidence"] == {"rows": 100}
+    assert overlapping["ladders"] == apart["ladders"]
+
+
+def test_groups_and_time_hold_across_files(fitladder):
+    table = [{**row, "at": at, "site": at % 10} for at, row in enumerate(regression(line, 100))]
+    fitladder.write("t.csv", table)
+    fitladder.write("other.csv", [{**row, "y": 0.5} for row in table[60:63]])
+    for option, left in ((["--group", "site"], 70), (["--time", "at"], 60)):
+        result = fitladder.ladder("t.csv", "constant", "--validation-file", "other.csv", "--test", 0, *option)
+        assert result["split"]["fit_rows"] == left
+    fitladder.write("early.csv", table[:5])
+    assert "do not come before" in fitladder.error(
+        "check", "t.csv", "--target=y", "--time=at", "--validation-file=early.csv"
+    )
+
+
+def test_a_row_that_carries_the_error_is_named_and_nothing_is_called_balanced(fitladder):
+    table = regression(line, 200)
+    table[7]["y"] = 1e4
+    result = fitladder.check(
+        fitladder.write("t.csv", table), "--model", "poly:degree=1", "--test", 0, "--effort", "quick"
+    )
+    assert next(f["evidence"] for f in result["findings"] if f["code"] == "dominant-row") == {"line": 9}
+    assert result["diagnoses"][0]["verdict"] == "inconclusive"

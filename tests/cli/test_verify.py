@@ -38,6 +38,8 @@ def test_rows_opened_for_another_run_are_no_fresh_test(fitladder):
     assert fitladder.json("test", "runs/first")["fresh"]
     second = fitladder.json("test", "runs/second")
     assert not second["fresh"] and second["findings"][0]["evidence"] == {"run": "first", "rows": 20}
+    make(fitladder, [{**row, "square": row["x0"] ** 2} for row in table], run="runs/wider")
+    assert not fitladder.json("test", "runs/wider")["fresh"]
     other = fitladder.json("test", "runs/other")
     assert other["fresh"] and not other["findings"]
 
