@@ -4,7 +4,7 @@ MESON_OPTIONS ?=
 # Debian's pytest belongs to Debian's Python, whichever one is first on the PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
-.PHONY: all demo test sanitize lint bench accuracy clean
+.PHONY: all demo test browser sanitize lint bench accuracy clean
 
 all:
 	@scripts/setup build
@@ -20,6 +20,11 @@ test: all
 	ninja -C $(BUILD)
 	$(BUILD)/tests/unit-tests
 	FITLADDER=$(BUILD)/fitladder $(PYTHON) -m pytest tests/cli $(PYTEST_OPTIONS)
+
+# Opens reports in headless Chromium.
+browser: all
+	@scripts/setup browser
+	FITLADDER=$(BUILD)/fitladder $(PYTHON) -m pytest tests/browser
 
 # Without abort_on_error, a leak in a Criterion test would still exit 0.
 sanitize:

@@ -88,6 +88,35 @@ def animals(rng: random.Random, count: int) -> Iterator[Row]:
         }
 
 
+def parabola(rng: random.Random, count: int) -> Iterator[Row]:
+    """y is x squared, with noise."""
+    for _ in range(count):
+        x = round(rng.uniform(-3, 3), 2)
+        yield {"x": x, "y": round(x * x + rng.gauss(0, 1), 2)}
+
+
+def tempo(rng: random.Random, count: int) -> Iterator[Row]:
+    """A shop's music is slow at opening, and peaks at lunch and again after work."""
+    for _ in range(count):
+        hour = round(rng.uniform(8, 21), 2)
+        rushes = 25 * math.exp(-(((hour - 12.5) / 1.5) ** 2)) + 40 * math.exp(-(((hour - 18) / 1.8) ** 2))
+        yield {"hour": hour, "tempo": round(80 + rushes + rng.gauss(0, 6))}
+
+
+def wind(rng: random.Random, count: int) -> Iterator[Row]:
+    """The wind on a hill rises and falls through a day, under heavy gusts."""
+    for _ in range(count):
+        hour = round(rng.uniform(0, 24), 1)
+        yield {"hour": hour, "speed": round(14 - 5 * math.sin(hour * math.pi / 12) + rng.gauss(0, 2.5), 1)}
+
+
+def line(rng: random.Random, count: int) -> Iterator[Row]:
+    """y is 0.5 x - 0.3, with noise of 0.2."""
+    for _ in range(count):
+        x = round(rng.uniform(-1, 1), 2)
+        yield {"x": x, "y": round(0.5 * x - 0.3 + rng.gauss(0, 0.2), 2)}
+
+
 def write(path: Path, rows: list[Row]) -> None:
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
@@ -100,3 +129,7 @@ if __name__ == "__main__":
     write(folder / "houses.csv", list(houses(random.Random(1), 1500)))
     write(folder / "smells.csv", list(smells(random.Random(2), 800)))
     write(folder / "animals.csv", list(animals(random.Random(3), 1200)))
+    write(folder / "parabola.csv", list(parabola(random.Random(4), 40)))
+    write(folder / "tempo.csv", list(tempo(random.Random(5), 150)))
+    write(folder / "wind.csv", list(wind(random.Random(6), 300)))
+    write(folder / "line.csv", list(line(random.Random(7), 20)))

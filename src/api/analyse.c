@@ -2,6 +2,7 @@
 #include <cblas.h>
 #include <string.h>
 
+#include "api/pages.h"
 #include "api/result.h"
 #include "api/train.h"
 #include "audit/labels.h"
@@ -9,6 +10,7 @@
 #include "run/document_intent.h"
 #include "run/document_traces.h"
 #include "run/folder.h"
+#include "run/pictures.h"
 #include "run/posteriors.h"
 #include "run/predict.h"
 #include "run/save.h"
@@ -115,9 +117,11 @@ static Json *analyse(const char *table, const fl_settings *settings, const char 
     if (traces)
         document_add_traces(document, traces);
     if (saving) {
-        g_autofree char *path =
-            run_save(&(SaveRequest){settings->out, table, settings->arguments, sampling.read.missing}, &study,
-                     &sample, document, error);
+        if (!document_pictures(document, &study, error))
+            return NULL;
+        g_autofree char *path = run_save(
+            &(SaveRequest){settings->out, table, settings->arguments, sampling.read.missing, page_of_run},
+            &study, &sample, document, error);
         if (!path)
             return NULL;
         put_string(document, "run", path);
@@ -156,10 +160,11 @@ fl_result *fl_predict(const char *run, const char *table, const fl_settings *set
 }
 
 fl_result *fl_update(const char *run, const char *table, const fl_settings *settings, fl_error *error) {
-    UpdateRequest request = {run,
-                             {settings->out, table, settings->arguments, settings->sample.read.missing},
-                             !settings_given(settings, "no-save"),
-                             settings->sample.read};
+    UpdateRequest request = {
+        run,
+        {settings->out, table, settings->arguments, settings->sample.read.missing, page_of_run},
+        !settings_given(settings, "no-save"),
+        settings->sample.read};
     if (!settings_suit(settings, "update", error) || !prepare_blas(error) ||
         (request.saving && !folder_check_place(settings->out, error)))
         return NULL;
@@ -176,8 +181,9 @@ fl_result *fl_report(const char *run, const fl_settings *settings, fl_error *err
     g_auto(Folder) folder = {0};
     if (!settings_suit(settings, "report", error) || !folder_open(&folder, run, error))
         return NULL;
-    Json *document = folder_read_json(&folder, "result.json", error);
-    if (document)
-        put_string(document, "run", run);
-    return result_new(document, settings);
+    g_autoptr(Json) document = folder_read_json(&folder, "result.json", error);
+    if (!document || !pages_write(document, settings, error))
+        return NULL;
+    put_string(document, "run", run);
+    return result_new(g_steal_pointer(&document), settings);
 }

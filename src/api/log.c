@@ -1,5 +1,6 @@
 /* Diagnosing other frameworks' training logs. */
 #include "api/log_document.h"
+#include "api/pages.h"
 #include "api/result.h"
 #include "log/collect.h"
 
@@ -36,5 +37,6 @@ fl_result *fl_log(const char *const *paths, const fl_settings *settings, fl_erro
     if (!settings_suit(settings, "log", error) || !check_request(paths, &request, error) ||
         !add_logs(logs, paths, &request, &settings->crew, error))
         return NULL;
-    return result_new(log_document(logs, settings->goal), settings);
+    g_autoptr(Json) document = log_document(logs, settings->goal);
+    return pages_write(document, settings, error) ? result_new(g_steal_pointer(&document), settings) : NULL;
 }

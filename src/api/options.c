@@ -67,6 +67,8 @@ TEXT_SETTER(set_validation_file, sample.paths[INPUT_VALIDATION])
 TEXT_SETTER(set_test_file, sample.paths[INPUT_TEST])
 TEXT_SETTER(set_metric, sample.metric)
 TEXT_SETTER(set_out, out)
+TEXT_SETTER(set_html, html)
+TEXT_SETTER(set_svg, svg)
 TEXT_SETTER(set_train_series, log.train)
 TEXT_SETTER(set_validation_series, log.validation)
 TEXT_SETTER(set_step, log.step)
@@ -316,6 +318,8 @@ static const Option OPTIONS[] = {
       STUDIES " inspect forecast verify test report update log"}},
     {{"out", "DIR", "Output", "a new folder for the run (default: under fitladder-runs/)", STUDIES " update"},
      set_out},
+    {{"html", "FILE", "Output", "also write the report as a page with charts", "report log"}, set_html},
+    {{"svg", "DIR", "Output", "also write each chart to this folder", "report log"}, set_svg},
     {{"no-save", NULL, "Output", "leave no run folder", STUDIES " update"}},
     {{"quiet", NULL, "Output", "no progress or notes on standard error", EVERY}},
     {{"threads", "N", "Output", "default: every core. Results do not depend on it", EVERY}, set_threads},

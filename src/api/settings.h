@@ -16,7 +16,7 @@ struct fl_settings {
     SampleRequest sample;
     Spec *specs;
     size_t spec_count, subset_rows;
-    const char *out;
+    const char *out, *html, *svg;
     const char *const *requirements, *const *failing_verdicts; /* ended by NULL, or NULL */
     double split_sealed_share;                                 /* from --split; NaN without it */
     double at, goal;                                           /* NaN unless given */

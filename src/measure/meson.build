@@ -3,3 +3,4 @@ sources += files('banding.c', 'compare.c', 'forecast.c', 'growth.c', 'importance
   'pick.c', 'refit.c', 'signal.c', 'slices.c', 'subsets.c', 'tally.c', 'validate.c', 'wall.c')
 sources += files('decisions.c', 'repeats.c', 'tune.c')
 sources += files('trace.c')
+sources += files('thresholds.c', 'view.c')

@@ -11,7 +11,7 @@ static void write_run(Page *page, Json *document) {
     if (*get_string(document, "run")) {
         g_autofree char *path = text_printable(get_string(document, "run"));
         page_gap(page);
-        g_string_append_printf(page->text, "Run: %s\n", path);
+        g_string_append_printf(page->text, "Report: %s/report.html\n", path);
     }
 }
 

@@ -5,3 +5,4 @@ sources += vcs_tag(input: 'version.c.in', output: 'version.c', fallback: 'unknow
 sources += files('document_intent.c')
 sources += files('document_traces.c')
 sources += files('familiar.c', 'freshness.c')
+sources += files('pictures.c', 'pictures_view.c')

@@ -160,9 +160,11 @@ static char *save(const SaveRequest *request, const SavedModel *model, const Stu
                   const Sample *sample, Json *document, Crew crew, fl_error *error) {
     g_auto(Draft) draft = {0};
     g_autoptr(Json) manifest = manifest_make(request, sample, document, crew.threads);
+    g_autofree char *page = request->render(document, request);
     crew.stage = "saving the run";
     bool written = crew_continue(&crew, error) && draft_begin(&draft, request->out, error) &&
                    draft_add_json(&draft, "result.json", document, error) &&
+                   draft_add(&draft, "report.html", &(Piece){page, strlen(page)}, 1, error) &&
                    add_model(&draft, request, model, sample, error) && add_rows(&draft, sample, error) &&
                    (!study || add_predictions(&draft, study, sample, error)) && crew_continue(&crew, error);
     return written ? draft_publish(&draft, manifest, request->table, error) : NULL;

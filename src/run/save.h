@@ -4,11 +4,12 @@
 
 #include "run/document.h"
 
-typedef struct {
+typedef struct SaveRequest {
     const char *out;              /* NULL for a new folder under the default one */
     const char *table;            /* the path as given */
     const char *const *arguments; /* the options as given, ended by NULL */
     const char *const *missing;   /* the user's spellings of a missing cell, or NULL */
+    char *(*render)(Json *document, const struct SaveRequest *request); /* hands over report.html */
 } SaveRequest;
 
 /* Returns the folder's path, which the caller frees. */

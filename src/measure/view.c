@@ -1,0 +1,166 @@
+#include "measure/view.h"
+
+#include <math.h>
+
+#include "base/sort.h"
+
+enum { SAMPLE_ROWS = 300, CURVE_STEPS = 160, REGION_STEPS = 48, FEWEST_ROWS = 100, VIEW_KEY = 0x76696577 };
+
+/* `count` distinct rows, ascending. A long list is first thinned, so that the cost goes with `count`. */
+static Rows draw_rows(Rows rows, size_t count, uint64_t stream, Arena *arena) {
+    if (count >= rows.count)
+        return rows;
+    Rows from = rows_thinned(rows, 20 * count, arena);
+    uint32_t *index = ARENA_NEW(arena, uint32_t, count);
+    Random random = random_stream(VIEW_KEY, stream);
+    size_t taken = 0;
+    for (size_t at = 0; index && at < from.count; at++)
+        if (random_below(&random, (uint32_t)(from.count - at)) < count - taken)
+            index[taken++] = from.index[at];
+    return (Rows){index, taken};
+}
+
+typedef struct {
+    double low, high, typical; /* the median, or the commonest level */
+    size_t distinct;
+} Summary;
+
+static Summary summarise(const Feature *feature, Rows sample) {
+    double values[SAMPLE_ROWS];
+    size_t count = 0, distinct = 0, commonest = 0, longest = 0;
+    for (size_t at = 0; at < sample.count; at++)
+        if (!isnan(feature->values[sample.index[at]]))
+            values[count++] = feature->values[sample.index[at]];
+    if (count == 0)
+        return (Summary){NAN, NAN, NAN, 0};
+    sort_doubles(values, count);
+    for (size_t at = 0, run = 0; at < count; at++) {
+        run = at > 0 && values[at] == values[at - 1] ? run + 1 : 1;
+        distinct += run == 1;
+        commonest = run > longest ? at : commonest;
+        longest = MAX(longest, run);
+    }
+    return (Summary){values[0], values[count - 1], values[feature->levels ? commonest : count / 2], distinct};
+}
+
+/* Its square, up to a factor that all features share. */
+static double correlation(const View *view, const Feature *feature, const Summary *summary) {
+    double count = 0, x = 0, y = 0, xx = 0, xy = 0;
+    for (size_t at = 0; at < view->sample.count; at++) {
+        uint32_t row = view->sample.index[at];
+        double value = (feature->values[row] - summary->low) / (summary->high - summary->low);
+        if (isnan(value))
+            continue;
+        count++;
+        x += value;
+        y += view->lab->data->target[row];
+        xx += value * value;
+        xy += value * view->lab->data->target[row];
+    }
+    return fmax(pow(xy - x * y / count, 2) / (xx - x * x / count), 0);
+}
+
+static void choose_inputs(View *view, const Summary *summaries, const uint32_t *order) {
+    const Dataset *data = view->lab->data;
+    double merits[2] = {-INFINITY, -INFINITY};
+    size_t found = 0;
+    for (size_t at = 0; at < data->feature_count; at++) {
+        size_t feature = order ? order[at] : at;
+        if (data->features[feature].levels || summaries[feature].distinct < 3)
+            continue;
+        double merit = order ? -(double)at : correlation(view, &data->features[feature], &summaries[feature]);
+        found++;
+        if (merit > merits[0]) {
+            merits[1] = merits[0];
+            view->inputs[1] = view->inputs[0];
+        }
+        size_t place = merit <= merits[0];
+        if (merit > merits[place]) {
+            merits[place] = merit;
+            view->inputs[place] = feature;
+        }
+    }
+    view->input_count = MIN(found, data->classes ? (size_t)2 : 1);
+    if (data->classes > MOST_VIEWED_CLASSES || (data->classes > 2 && found < 2))
+        view->input_count = 0;
+}
+
+static void fill_grid(View *view, const Summary *summaries, Arena *arena) {
+    const Dataset *data = view->lab->data;
+    view->steps = view->input_count == 1 ? CURVE_STEPS : REGION_STEPS;
+    size_t rows = view->input_count == 1 ? view->steps : view->steps * view->steps;
+    Feature *features = arena_copy(arena, data->features, data->feature_count, sizeof *features);
+    double *cells = ARENA_NEW(arena, double, rows * data->feature_count);
+    view->grid =
+        (Dataset){rows, features, data->feature_count, .classes = data->classes, .image = data->image};
+    view->grid_rows = rows_range(0, rows, arena);
+    if (arena->failed)
+        return;
+    for (size_t feature = 0; feature < data->feature_count; feature++) {
+        features[feature].values = cells + feature * rows;
+        for (size_t row = 0; row < rows; row++)
+            cells[feature * rows + row] = summaries[feature].typical;
+    }
+    for (size_t input = 0; input < view->input_count; input++) {
+        double low = view->low[input] = summaries[view->inputs[input]].low;
+        double high = view->high[input] = summaries[view->inputs[input]].high;
+        for (size_t row = 0; row < rows; row++) {
+            size_t step = input ? row / view->steps : row % view->steps;
+            double share = (double)step / (double)(view->steps - 1);
+            cells[view->inputs[input] * rows + row] = (1 - share) * low + share * high;
+        }
+    }
+}
+
+bool view_make(View *view, Lab *lab, const uint32_t *order, fl_error *error) {
+    /* Among more columns than this, one or two show nothing, and the grid would be large. */
+    enum { MOST_FEATURES = 1000 };
+    *view = (View){lab};
+    Resample final;
+    if (lab->data->feature_count > MOST_FEATURES)
+        return true;
+    if (!plan_final(lab->plan, &lab->arena, &final, error))
+        return false;
+    view->rows = final.fit;
+    view->sample = draw_rows(final.fit, SAMPLE_ROWS, 0, &lab->arena);
+    Summary *summaries = ARENA_NEW(&lab->arena, Summary, lab->data->feature_count);
+    if (lab->arena.failed)
+        return fail_memory(error);
+    for (size_t feature = 0; feature < lab->data->feature_count; feature++)
+        summaries[feature] = summarise(&lab->data->features[feature], view->sample);
+    choose_inputs(view, summaries, order);
+    if (view->input_count > 0)
+        fill_grid(view, summaries, &lab->arena);
+    return !lab->arena.failed || fail_memory(error);
+}
+
+static bool draw_sketch(void *self, size_t index, Arena *arena, Resample *resample, fl_error *error) {
+    const Sketch *sketch = self;
+    *resample = (Resample){.fit = draw_rows(sketch->view->rows, sketch->fit_rows, index + 1, arena),
+                           .key = key_mix(sketch->view->lab->plan->options.seed, VIEW_KEY + index)};
+    return !arena->failed || fail_memory(error);
+}
+
+static bool predict_grid(void *self, Trial *trial, fl_error *error) {
+    const Sketch *sketch = self;
+    const View *view = sketch->view;
+    if (!fitted_settled(&trial->fitted, 0))
+        return true;
+    double *out = ARENA_NEW(trial->kept, double, view->grid.rows *dataset_outputs(&view->grid));
+    sketch->predictions[trial->index] = out;
+    return out ? fitted_predict(&trial->fitted, &view->grid, view->grid_rows, out, trial->worker, error)
+               : fail_memory(error);
+}
+
+void sketch_queue(Sketch *sketch, const View *view, const Model *model, size_t count, size_t fit_rows,
+                  double budget) {
+    Lab *lab = view->lab;
+    FitSize size = {lab->data, lab->plan->pool, MIN(fit_rows, view->rows.count), view->grid.rows};
+    double cost = 0;
+    *sketch = (Sketch){view};
+    while ((double)count * (cost = model->family->cost(&size, &model->rung, 1)) > budget)
+        if ((size.fit_rows /= 2) < FEWEST_ROWS)
+            return;
+    *sketch = (Sketch){view, count, size.fit_rows, ARENA_ZEROED(&lab->arena, double *, count)};
+    lab_queue(lab, (Batch){model_strand(model), count, cost, sketch, draw_sketch, predict_grid, NULL});
+}

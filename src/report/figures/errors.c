@@ -1,0 +1,86 @@
+/* The columns that a model leans on, its misses, and how the rows were split. */
+#include <math.h>
+
+#include "report/figures/album.h"
+
+enum { MOST_COLUMNS = 8 };
+
+static void draw_columns(Album *album) {
+    Json *subject = album->subject;
+    Bars bars = {0};
+    EACH_ITEM (column, subject, "columns") {
+        double harm = fabs(get_number(column, "validation") - get_number(subject, "validation"));
+        if (says(column, "role", "matters") && bars.count < MOST_COLUMNS)
+            bars_add(&bars, (Bar){get_string(column, "name"), harm, INK_BLUE, brief_text(harm)});
+    }
+    if (bars.count > 0 && get_length(album->document, "data/features") > 1)
+        album_add(album, bars_draw(&bars, album->canvas), "columns", "The columns that matter",
+                  "How much worse the %s of %s gets when one column is scrambled. It leans most on %s.",
+                  get_string(album->document, "metric_label"), get_string(subject, "model"),
+                  bars.rows[0].name);
+}
+
+static void draw_residuals(Album *album) {
+    Json *residuals = get_json(album->document, "pictures/residuals");
+    size_t count = get_length(residuals, "points"), low = 0;
+    if (count == 0)
+        return;
+    Plot plot = {{phrase(album, "predicted %s", get_string(album->document, "data/target"))},
+                 {"actual minus predicted"}};
+    double worst = 0;
+    plot_single(&plot, MARK_LEVEL, INK_GREY, NULL, NAN, 0);
+    plot_series(&plot, MARK_DOTS, INK_BLUE, NULL);
+    EACH_ITEM (point, residuals, "points") {
+        double miss = get_number(point, "1");
+        plot_point(&plot, get_number(point, "0"), miss);
+        low += miss > 0;
+        worst = fmax(worst, fabs(miss));
+    }
+    album_add(album, plot_finish(&plot, album->canvas), "residuals", "The misses",
+              "On these %zu held-out predictions, %s is too low %.0f%% of the time, and its worst miss is "
+              "%s. An even "
+              "cloud about the line is healthy; a bend means a missed pattern, and a funnel uneven noise.",
+              count, get_string(residuals, "model"), 100.0 * (double)low / (double)count,
+              brief_text(worst).text);
+}
+
+static void draw_slices(Album *album) {
+    Bars bars = {0};
+    EACH_ITEM (slice, album->subject, "slices") {
+        double miss = (get_number(slice, "predicted") - get_number(slice, "actual")) *
+                      (get_json(slice, "class") ? 100 : 1);
+        Bar bar = {get_string(slice, "where"), fabs(miss), miss > 0 ? INK_ORANGE : INK_BLUE};
+        g_snprintf(bar.figure.text, sizeof bar.figure.text, "%s%s too %s", rounded_text(fabs(miss), 2).text,
+                   get_json(slice, "class") ? " points" : "", miss > 0 ? "high" : "low");
+        bars_add(&bars, bar);
+    }
+    if (bars.count > 0)
+        album_add(album, bars_draw(&bars, album->canvas), "slices", "Weak spots",
+                  "Groups of rows on which %s is off by more than chance. Where %s, it is %s on average.",
+                  get_string(album->subject, "model"), bars.rows[0].name, bars.rows[0].figure.text);
+}
+
+void draw_errors(Album *album) {
+    draw_columns(album);
+    draw_residuals(album);
+    draw_slices(album);
+}
+
+void draw_split(Album *album) {
+    static const char *const parts[][2] = {{"fit_rows", "rows that a fit learns from"},
+                                           {"validation_rows", "rows that it is then scored on"},
+                                           {"sealed_rows", "rows sealed for a final test"}};
+    static const Ink inks[] = {INK_ORANGE, INK_BLUE, INK_GREY};
+    Json *split = get_json(album->document, "split");
+    size_t cuts = get_count(split, "folds") * get_count(split, "repeats");
+    Bars bars = {0};
+    for (size_t at = 0; split && at < G_N_ELEMENTS(parts); at++)
+        bars_add(&bars, (Bar){parts[at][1], get_number(split, parts[at][0]), inks[at],
+                              count_text(get_count(split, parts[at][0]))});
+    album_add(album, bars_draw(&bars, album->canvas), "split", "How the rows were split", "%s%s",
+              cuts > 1 ? phrase(album, "Each score is an average over %s such cuts. ", count_text(cuts).text)
+                       : "",
+              get_count(split, "sealed_rows")
+                  ? "No model and no chart here saw the sealed rows. `fitladder test` opens them, once."
+                  : "No rows were sealed, so there is no final test to come.");
+}
