@@ -129,7 +129,7 @@ if __name__ == "__main__":
     write(folder / "houses.csv", list(houses(random.Random(1), 1500)))
     write(folder / "smells.csv", list(smells(random.Random(2), 800)))
     write(folder / "animals.csv", list(animals(random.Random(3), 1200)))
-    write(folder / "parabola.csv", list(parabola(random.Random(4), 40)))
+    write(folder / "parabola.csv", list(parabola(random.Random(4), 28)))
     write(folder / "tempo.csv", list(tempo(random.Random(5), 150)))
     write(folder / "wind.csv", list(wind(random.Random(6), 300)))
     write(folder / "line.csv", list(line(random.Random(7), 20)))

@@ -60,13 +60,13 @@ static double correlation(const View *view, const Feature *feature, const Summar
     return fmax(pow(xy - x * y / count, 2) / (xx - x * x / count), 0);
 }
 
-static void choose_inputs(View *view, const Summary *summaries, const uint32_t *order) {
+static void choose_inputs(View *view, const Summary *summaries, const uint32_t *order, size_t fewest_values) {
     const Dataset *data = view->lab->data;
     double merits[2] = {-INFINITY, -INFINITY};
     size_t found = 0;
     for (size_t at = 0; at < data->feature_count; at++) {
         size_t feature = order ? order[at] : at;
-        if (data->features[feature].levels || summaries[feature].distinct < 3)
+        if (data->features[feature].levels || summaries[feature].distinct < fewest_values)
             continue;
         double merit = order ? -(double)at : correlation(view, &data->features[feature], &summaries[feature]);
         found++;
@@ -128,7 +128,10 @@ bool view_make(View *view, Lab *lab, const uint32_t *order, fl_error *error) {
         return fail_memory(error);
     for (size_t feature = 0; feature < lab->data->feature_count; feature++)
         summaries[feature] = summarise(&lab->data->features[feature], view->sample);
-    choose_inputs(view, summaries, order);
+    /* A column of a few values draws as stripes, so it is the last resort. */
+    choose_inputs(view, summaries, order, 8);
+    if (view->input_count < (lab->data->classes ? 2 : 1))
+        choose_inputs(view, summaries, order, 3);
     if (view->input_count > 0)
         fill_grid(view, summaries, &lab->arena);
     return !lab->arena.failed || fail_memory(error);

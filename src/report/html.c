@@ -25,7 +25,8 @@ static const char PAGE_STYLE[] =
     ".verdict b{display:block;font-size:1rem;letter-spacing:.08em}"
     ".tiles{display:grid;grid-template-columns:repeat(auto-fit,minmax(8.5rem,1fr));gap:.6rem;margin:1.2rem 0}"
     ".tiles div,aside,pre{background:var(--tint);border-radius:.5rem;padding:.7rem .9rem}"
-    ".tiles b{display:block;font-size:1.5rem;font-weight:600}.tiles span{font-size:.85rem}"
+    ".tiles b{display:block;font-size:1.5rem;font-weight:600}.tiles .long{font-size:1rem;line-height:2.25}"
+    ".tiles span{display:block;font-size:.85rem;line-height:1.3}"
     "dl{display:grid;grid-template-columns:6.5rem 1fr;gap:.6rem;margin:.35rem 0}dd{margin:0}"
     "aside{margin:1.4rem 0}ul{margin:.3rem 0;padding-left:1.2rem}li+li{margin-top:.4rem}"
     ".figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(21rem,100%),1fr));gap:2.2rem "
@@ -47,7 +48,7 @@ static const char PAGE_STYLE[] =
     ".i6{color:#a3abb3}.i7{color:#e4e7ea}}";
 
 static void write_tile(GString *html, NumberText figure, const char *meaning) {
-    html_element(html, "<div><b>", figure.text, "</b>");
+    html_element(html, strlen(figure.text) > 7 ? "<div><b class='long'>" : "<div><b>", figure.text, "</b>");
     html_element(html, "<span>", meaning, "</span></div>");
 }
 
@@ -65,7 +66,8 @@ static void write_curve_tiles(GString *html, Album *album, Json *curve) {
                      get_json(curve, "validation") ? "best on validation" : "best in training");
     write_tile(html, trimmed_text(get_number(best, "step"), 12), phrase(album, "the %s of that best", step));
     write_score_tile(html, curve, "final", "at the end");
-    write_score_tile(html, curve, "rate", "learning rate");
+    if (get_json(curve, "rate"))
+        write_tile(html, trimmed_text(get_number(curve, "rate"), 3), "learning rate");
 }
 
 static void write_study_tiles(GString *html, Album *album) {
@@ -96,9 +98,17 @@ static void write_tiles(GString *html, Album *album) {
     g_string_append(html, "</div>\n");
 }
 
+/* A comparison of logs opens with a table, which belongs with the details. */
+static size_t opening_start(Json *outline) {
+    size_t at = 0;
+    while (get_json(get_item(outline, "", at), "cells") || says(get_item(outline, "", at), "label", "  *"))
+        at++;
+    return at;
+}
+
 /* The answer is all that comes before the first heading. Returns the position of that. */
 static size_t write_opening(GString *html, Album *album, Json *outline) {
-    size_t at = 0, count = get_length(outline, "");
+    size_t at = opening_start(outline), count = get_length(outline, "");
     bool has_tiles = false;
     for (; at < count && says(get_item(outline, "", at), "label", "") &&
            get_json(get_item(outline, "", at), "text");
@@ -135,8 +145,10 @@ static void write_figures(GString *html, const Album *album) {
 
 static void write_details(GString *html, Json *outline, size_t first) {
     size_t count = get_length(outline, ""), start = html->len;
-    if (first < count)
+    if (first < count || opening_start(outline) > 0)
         g_string_append(html, "<h2>The figures in full</h2>\n");
+    for (size_t at = 0; at < opening_start(outline); at++)
+        html_block(html, get_item(outline, "", at));
     for (size_t at = first; at < count && html->len - start < MOST_WORDS; at++)
         html_block(html, get_item(outline, "", at));
 }

@@ -119,8 +119,7 @@ static void write_run(Page *page, Json *run) {
     page_findings(page, "Worth knowing", get_json(run, "findings"));
 }
 
-/* The length of the folders that all the names share. */
-static size_t shared_folders(Json *document) {
+size_t shared_folders(Json *document) {
     const char *first = get_string(document, "runs/0/name");
     size_t length = strlen(first);
     EACH_ITEM (run, document, "runs")

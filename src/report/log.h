@@ -7,4 +7,7 @@
 /* `all` describes every run, and not only the one in question. */
 void write_log(Page *page, Json *document, bool all);
 
+/* The length of the folders that all the runs' names share. */
+size_t shared_folders(Json *document);
+
 #endif

@@ -53,6 +53,7 @@ static void put_frame(Json *entry, const View *view) {
         const Feature *feature = &data->features[view->inputs[at]];
         Json *input = put_object(inputs, NULL);
         put_string(input, "name", feature->name);
+        put_flag(input, "is_date", feature->is_date);
         put_number(input, "low", shown_input(feature, view->low[at]));
         put_number(input, "high", shown_input(feature, view->high[at]));
     }

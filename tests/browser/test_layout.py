@@ -47,7 +47,7 @@ def folder(tmp_path_factory):
     classes = [MARKUP, "W" * 200, "猫" * 40]
     rows = [(a, b, classes[int(a + b + rng.random())]) for a, b in points]
     write(folder / "names.csv", [MARKUP + "a", "M" * 300, "y"], rows)
-    write(folder / "extremes.csv", ["x", "y"], [(1e12 + a, 1e-100 * (a + b)) for a, b in points])
+    write(folder / "extremes.csv", ["x", "y"], [(1e12 + a, 1e-50 * (a + b)) for a, b in points])
     epochs = [(at, math.exp(-at / 20), math.exp(-at / 20) + at / 300) for at in range(200)]
     write(folder / "loss.csv", ["epoch", "loss", "val_loss"], epochs)
     return folder

@@ -51,8 +51,18 @@ static void draw_belief(Album *album, Json *step) {
 static void draw_lines(Album *album, Json *entry, Json *step) {
     size_t rows = get_count(step, "rows");
     Plot plot = {{get_string(entry, "coefficients/1/term")}, {get_string(album->document, "data/target")}};
+    Json *view = get_json(album->document, "pictures/view");
+    /* A date is on another scale there. */
+    view = get_flag(view, "inputs/0/is_date") ? NULL : view;
     EACH_ITEM (other, entry, "steps")
         axis_include(&plot.x, get_number(other, "likelihood/input"));
+    if (rows == get_count(entry, "rows"))
+        plot_series(&plot, MARK_DOTS, INK_GREY, "rows");
+    EACH_ITEM (point, view, "points") {
+        axis_include(&plot.x, get_number(point, "0"));
+        if (rows == get_count(entry, "rows"))
+            plot_point(&plot, get_number(point, "0"), get_number(point, "1"));
+    }
     double ends[] = {plot.x.low, plot.x.high};
     EACH_ITEM (line, step, "lines") {
         plot_series(&plot, MARK_THREAD, INK_BLUE, line_at ? NULL : "a plausible line");

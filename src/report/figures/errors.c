@@ -1,5 +1,6 @@
 /* The columns that a model leans on, its misses, and how the rows were split. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "report/figures/album.h"
 
@@ -20,28 +21,49 @@ static void draw_columns(Album *album) {
                   bars.rows[0].name);
 }
 
+static int by_x(const void *left, const void *right) {
+    double a = ((const Point *)left)->x, b = ((const Point *)right)->x;
+    return (a > b) - (a < b);
+}
+
+/* Of the lowest, middle or highest third of points that are in order. */
+static Point centre_of_third(const Point *points, size_t count, size_t third) {
+    size_t first = third * count / 3, end = (third + 1) * count / 3;
+    Point centre = {0};
+    for (size_t at = first; at < end; at++) {
+        centre.x += points[at].x / (double)(end - first);
+        centre.y += points[at].y / (double)(end - first);
+    }
+    return centre;
+}
+
 static void draw_residuals(Album *album) {
     Json *residuals = get_json(album->document, "pictures/residuals");
-    size_t count = get_length(residuals, "points"), low = 0;
-    if (count == 0)
+    size_t count = get_length(residuals, "points");
+    if (count < 3)
         return;
     Plot plot = {{phrase(album, "predicted %s", get_string(album->document, "data/target"))},
                  {"actual minus predicted"}};
-    double worst = 0;
+    g_autofree Point *points = g_new0(Point, count);
     plot_single(&plot, MARK_LEVEL, INK_GREY, NULL, NAN, 0);
-    plot_series(&plot, MARK_DOTS, INK_BLUE, NULL);
+    plot_series(&plot, MARK_DOTS, INK_BLUE, "held-out rows");
     EACH_ITEM (point, residuals, "points") {
-        double miss = get_number(point, "1");
-        plot_point(&plot, get_number(point, "0"), miss);
-        low += miss > 0;
-        worst = fmax(worst, fabs(miss));
+        points[point_at] = (Point){get_number(point, "0"), get_number(point, "1")};
+        plot_point(&plot, points[point_at].x, points[point_at].y);
+    }
+    qsort(points, count, sizeof *points, by_x);
+    NumberText misses[3];
+    plot_series(&plot, MARK_BEADS, INK_RED, "average of each third");
+    for (size_t third = 0; third < 3; third++) {
+        Point centre = centre_of_third(points, count, third);
+        plot_point(&plot, centre.x, centre.y);
+        misses[third] = rounded_text(centre.y, 2);
     }
     album_add(album, plot_finish(&plot, album->canvas), "residuals", "The misses",
-              "On these %zu held-out predictions, %s is too low %.0f%% of the time, and its worst miss is "
-              "%s. An even "
-              "cloud about the line is healthy; a bend means a missed pattern, and a funnel uneven noise.",
-              count, get_string(residuals, "model"), 100.0 * (double)low / (double)count,
-              brief_text(worst).text);
+              "Where %s predicts low, middling and high values, these %zu rows are off by %s, %s and %s on "
+              "average. An even "
+              "cloud about zero is healthy; a bend means a missed pattern, and a funnel uneven noise.",
+              get_string(residuals, "model"), count, misses[0].text, misses[1].text, misses[2].text);
 }
 
 static void draw_slices(Album *album) {

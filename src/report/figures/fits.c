@@ -20,8 +20,7 @@ static double grid_value(Json *view, size_t input, double step) {
 
 static const char *held_typical(Album *album, Json *view) {
     return get_length(album->document, "data/features") > get_length(view, "inputs")
-               ? " The other columns are held at typical values, so the dots scatter more than the models "
-                 "miss."
+               ? " The fits hold the other columns at typical values, and the dots do not."
                : "";
 }
 
@@ -44,20 +43,25 @@ static void add_curve(Plot *plot, Json *view, Json *curve) {
         plot_point(plot, grid_value(view, 0, (double)step), number_at(curve, "", step));
 }
 
-static const char *describe(Album *album, Json *fit, const char *role) {
+/* The pick is not called right where it beat nothing, or where the rows could not tell. */
+static const char *role_name(Album *album, size_t role) {
+    Json *document = album->document;
+    bool earned = get_json(document, "best") && get_count(document, "pick/candidates") > 1 &&
+                  !says(document, "verdict", "no-signal") && !says(document, "verdict", "inconclusive") &&
+                  !says(document, "command", "train");
+    return earned || ROLES[role].mark != MARK_LINE ? ROLES[role].name : "the pick";
+}
+
+static const char *describe(Album *album, Json *fit, size_t role) {
     size_t rows = get_count(fit, "fit_rows");
     const char *model =
         rows < get_count(album->document, "split/fit_rows")
             ? phrase(album, "%s (drawn from only %s rows)", get_string(fit, "model"), count_text(rows).text)
             : get_string(fit, "model");
     return get_json(fit, "validation")
-               ? phrase(album, "%s is %s: its %s on new rows is %s. ", model, role,
+               ? phrase(album, "%s is %s: its %s on new rows is %s. ", model, role_name(album, role),
                         get_string(album->document, "metric_label"), brief_at(album, fit, "validation"))
                : phrase(album, "%s was not tried on new rows. ", model);
-}
-
-static const char *role_name(Json *fit, size_t role) {
-    return get_json(fit, "validation") ? ROLES[role].name : "the fit";
 }
 
 static void draw_curves(Album *album, Json *view) {
@@ -68,9 +72,9 @@ static void draw_curves(Album *album, Json *view) {
         if (!fit)
             continue;
         plot_series(&plot, ROLES[role].mark, ROLES[role].ink,
-                    phrase(album, "%s: %s", role_name(fit, role), get_string(fit, "model")));
+                    phrase(album, "%s: %s", role_name(album, role), get_string(fit, "model")));
         add_curve(&plot, view, get_json(fit, "curve"));
-        caption = phrase(album, "%s%s", caption, describe(album, fit, ROLES[role].name));
+        caption = phrase(album, "%s%s", caption, describe(album, fit, role));
     }
     album_add(album, plot_finish(&plot, album->canvas), "fits",
               phrase(album, "%s against %s", get_string(album->document, "data/target"), plot.x.title),
@@ -110,9 +114,9 @@ static void draw_regions(Album *album, Json *view, size_t role) {
                 plot_point(&plot, get_number(point, "0"), get_number(point, "1"));
     }
     album_add(album, plot_finish(&plot, album->canvas), phrase(album, "regions-%s", ROLES[role].key),
-              phrase(album, "Decision regions: %s", role_name(fit, role)),
+              phrase(album, "Decision regions: %s", role_name(album, role)),
               "%sThe shading is the class that it finds likeliest, and the dots are rows. %s",
-              describe(album, fit, ROLES[role].name), held_typical(album, view));
+              describe(album, fit, role), held_typical(album, view));
 }
 
 void draw_fits(Album *album) {

@@ -202,6 +202,6 @@ void draw_shrinkage(Album *album) {
     plot_single(&plot, MARK_MOMENT, INK_TEXT, "the pick", at, NAN);
     album_add(
         album, plot_finish(&plot, album->canvas), "shrinkage", "Coefficients under the penalty",
-        "A larger lambda pulls the coefficients towards zero. Along the way, %s carries the most weight.",
+        "A larger lambda pulls the coefficients towards zero. Along the way, %s has the largest effect.",
         get_string(path, "terms/0/term"));
 }

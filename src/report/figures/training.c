@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/figures/album.h"
+#include "report/log.h"
 
 /* `steps` may be NULL, for 0, 1, 2, ... */
 static void add_line(Plot *plot, Json *values, Json *steps, Ink ink, const char *name) {
@@ -83,16 +84,17 @@ static void draw_logs_together(Album *album) {
     Json *document = album->document, *top = get_item(document, "runs", get_count(document, "ranking/0"));
     const char *side = get_json(top, "validation") ? "validation" : "train";
     Plot plot = log_plot(top, get_string(top, phrase(album, "%s_series", side)));
-    size_t drawn = 0;
+    size_t drawn = 0, shared = shared_folders(document);
     EACH_ITEM (rank, document, "ranking") {
         Json *run = get_item(document, "runs", get_count(rank, ""));
         if (drawn < COLOURS && get_json(run, side) && says(run, "measure", get_string(top, "measure")) &&
             says(run, "step_name", plot.x.title))
-            add_logged(&plot, get_json(run, side), (Ink)drawn++, get_string(run, "name"));
+            add_logged(&plot, get_json(run, side), (Ink)drawn++, get_string(run, "name") + shared);
     }
     double height = plot_finish(&plot, album->canvas);
     album_add(album, drawn > 1 ? height : 0, "side-by-side", "The runs side by side",
-              "The best %zu runs that log the same measure. %s leads.", drawn, get_string(top, "name"));
+              "The best %zu runs that log the same measure. %s leads.", drawn,
+              get_string(top, "name") + shared);
 }
 
 void draw_training(Album *album) {

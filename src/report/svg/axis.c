@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-enum { WANTED_TICKS = 6, LOGARITHMIC_RATIO = 25 };
+enum { WANTED_TICKS = 6, LOGARITHMIC_RATIO = 10 };
 
 void axis_include(Axis *axis, double value) {
     /* Past this, the difference of two values could overflow. */

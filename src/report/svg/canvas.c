@@ -19,7 +19,11 @@ const char CANVAS_STYLE[] =
 
 void markup_append(GString *markup, const char *text) {
     g_autofree char *printable = text_printable(text), *escaped = g_markup_escape_text(printable, -1);
-    g_string_append(markup, escaped);
+    g_autoptr(GString) safe = g_string_new(escaped);
+    /* XML forbids these two code points, even as references. */
+    g_string_replace(safe, "\uFFFE", "\uFFFD", 0);
+    g_string_replace(safe, "\uFFFF", "\uFFFD", 0);
+    g_string_append(markup, safe->str);
 }
 
 /* A tenth of a unit is finer than any screen shows. */
