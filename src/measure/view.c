@@ -43,21 +43,24 @@ static Summary summarise(const Feature *feature, Rows sample) {
     return (Summary){values[0], values[count - 1], values[feature->levels ? commonest : count / 2], distinct};
 }
 
-/* Its square, up to a factor that all features share. */
-static double correlation(const View *view, const Feature *feature, const Summary *summary) {
-    double count = 0, x = 0, y = 0, xx = 0, xy = 0;
-    for (size_t at = 0; at < view->sample.count; at++) {
-        uint32_t row = view->sample.index[at];
-        double value = (feature->values[row] - summary->low) / (summary->high - summary->low);
-        if (isnan(value))
+typedef struct {
+    double slope, explained; /* of a least-squares line; the share of the variance, or 0 if there is none */
+    double x, y;             /* the means, which it passes through */
+} Trend;
+
+static Trend trend_of(Rows sample, const double *xs, const double *ys) {
+    double count = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
+    for (const uint32_t *row = sample.index; row < sample.index + sample.count; row++) {
+        double across = xs[*row] - x, up = ys[*row] - y;
+        if (isnan(across) || isnan(up))
             continue;
-        count++;
-        x += value;
-        y += view->lab->data->target[row];
-        xx += value * value;
-        xy += value * view->lab->data->target[row];
+        x += across / ++count;
+        y += up / count;
+        xx += across * (xs[*row] - x);
+        xy += across * (ys[*row] - y);
+        yy += up * (ys[*row] - y);
     }
-    return fmax(pow(xy - x * y / count, 2) / (xx - x * x / count), 0);
+    return (Trend){xy / xx, fmax(xy / xx * (xy / yy), 0), x, y};
 }
 
 static void choose_inputs(View *view, const Summary *summaries, const uint32_t *order, size_t fewest_values) {
@@ -68,7 +71,8 @@ static void choose_inputs(View *view, const Summary *summaries, const uint32_t *
         size_t feature = order ? order[at] : at;
         if (data->features[feature].levels || summaries[feature].distinct < fewest_values)
             continue;
-        double merit = order ? -(double)at : correlation(view, &data->features[feature], &summaries[feature]);
+        double merit = order ? -(double)at
+                             : trend_of(view->sample, data->features[feature].values, data->target).explained;
         found++;
         if (merit > merits[0]) {
             merits[1] = merits[0];
@@ -83,6 +87,23 @@ static void choose_inputs(View *view, const Summary *summaries, const uint32_t *
     view->input_count = MIN(found, data->classes ? (size_t)2 : 1);
     if (data->classes > MOST_VIEWED_CLASSES || (data->classes > 2 && found < 2))
         view->input_count = 0;
+}
+
+/* A mansion with a typical number of rooms does not exist, and a curve through such rows would miss every
+ * dot. So a number that goes with the input follows it. */
+static void follow_input(const View *view, const Summary *summaries, double *cells) {
+    const Dataset *data = view->lab->data;
+    size_t input = view->inputs[0], rows = view->grid.rows;
+    for (size_t feature = 0; feature < data->feature_count; feature++) {
+        const Summary *summary = &summaries[feature];
+        Trend trend = trend_of(view->sample, data->features[input].values, data->features[feature].values);
+        if (feature == input || data->features[feature].levels || trend.explained < 0.25)
+            continue;
+        for (size_t row = 0; row < rows; row++) {
+            double value = trend.y + trend.slope * (cells[input * rows + row] - trend.x);
+            cells[feature * rows + row] = CLAMP(value, summary->low, summary->high);
+        }
+    }
 }
 
 static void fill_grid(View *view, const Summary *summaries, Arena *arena) {
@@ -110,6 +131,8 @@ static void fill_grid(View *view, const Summary *summaries, Arena *arena) {
             cells[view->inputs[input] * rows + row] = (1 - share) * low + share * high;
         }
     }
+    if (view->input_count == 1)
+        follow_input(view, summaries, cells);
 }
 
 bool view_make(View *view, Lab *lab, const uint32_t *order, fl_error *error) {
@@ -166,4 +189,11 @@ void sketch_queue(Sketch *sketch, const View *view, const Model *model, size_t c
             return;
     *sketch = (Sketch){view, count, size.fit_rows, ARENA_ZEROED(&lab->arena, double *, count)};
     lab_queue(lab, (Batch){model_strand(model), count, cost, sketch, draw_sketch, predict_grid, NULL});
+}
+
+bool sketch_fitted(Sketch *sketch, const View *view, const Fitted *fitted, fl_error *error) {
+    Arena *arena = &view->lab->arena;
+    *sketch = (Sketch){view, 1, view->rows.count, ARENA_ZEROED(arena, double *, 1)};
+    return sketch->predictions ? predict_grid(sketch, &(Trial){.fitted = *fitted, .kept = arena}, error)
+                               : fail_memory(error);
 }

@@ -1,4 +1,4 @@
-/* Fits seen along one input, or over two, with every other column held at a typical value. */
+/* Fits seen along one input, or over two, with every other column at a typical value. */
 #ifndef MEASURE_VIEW_H
 #define MEASURE_VIEW_H
 
@@ -31,5 +31,8 @@ typedef struct {
  * none if that leaves too few to mean anything. */
 void sketch_queue(Sketch *sketch, const View *view, const Model *model, size_t count, size_t fit_rows,
                   double budget);
+
+/* Of a final fit that has been made already. */
+bool sketch_fitted(Sketch *sketch, const View *view, const Fitted *fitted, fl_error *error);
 
 #endif

@@ -8,8 +8,8 @@
 #include "report/report.h"
 #include "report/sections.h"
 
-/* The charts take up to about 500 kB, and the words stop at this many bytes. */
-enum { MOST_WORDS = 200000 };
+/* Bytes of the answer or of the details, and of the page up to its last chart. They keep it under 1 MB. */
+enum { MOST_WORDS = 100000, MOST_WITH_CHARTS = 600000 };
 
 static const char PAGE_STYLE[] =
     ":root{color-scheme:light dark;--paper:#fff;--ink:#22272c;--soft:#5d646b;--rule:#e1e4e7;--tint:#f5f6f7}"
@@ -129,7 +129,8 @@ static size_t write_opening(GString *html, Album *album, Json *outline) {
 
 static void write_figures(GString *html, const Album *album) {
     const char *chapter = NULL;
-    for (size_t at = 0; at < album->figures->len; at++) {
+    size_t at = 0;
+    for (; at < album->figures->len && html->len < MOST_WITH_CHARTS; at++) {
         const Figure *figure = album->figures->pdata[at];
         if (figure->chapter != chapter)
             html_element(html, chapter ? "</div><h2>" : "<h2>", figure->chapter,
@@ -141,6 +142,9 @@ static void write_figures(GString *html, const Album *album) {
         html_element(html, "<figcaption>", figure->caption, "</figcaption></figure>\n");
     }
     g_string_append(html, chapter ? "</div>\n" : "");
+    if (at < album->figures->len)
+        html_element(html, "<p>",
+                     "More charts would not fit; `fitladder report RUN --svg DIR` writes them all.", "</p>");
 }
 
 static void write_details(GString *html, Json *outline, size_t first) {

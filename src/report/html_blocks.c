@@ -5,7 +5,7 @@
 #include "report/svg/canvas.h"
 
 /* These keep the page small whatever the table holds. */
-enum { MOST_LETTERS = 1200, MOST_ROWS = 60, MOST_FINDINGS = 30 };
+enum { MOST_LETTERS = 800, MOST_ROWS = 60, MOST_FINDINGS = 30 };
 
 void html_element(GString *html, const char *open, const char *text, const char *close) {
     glong length = g_utf8_strlen(text, -1);

@@ -58,8 +58,11 @@ static void put_thresholds(Json *pictures, const Lab *lab, const Score *score) {
     double costs[THRESHOLD_STEPS];
     threshold_costs(lab, score, costs);
     Json *list = put_array(pictures, "thresholds");
-    for (size_t step = 1; step < THRESHOLD_STEPS; step++)
-        put_pair(list, NULL, (double)step / THRESHOLD_STEPS, round_to_digits(costs[step], 6));
+    for (size_t step = 1; step < THRESHOLD_STEPS; step++) {
+        Json *point = put_array(list, NULL);
+        put_number(point, NULL, (double)step / THRESHOLD_STEPS);
+        put_drawn(point, NULL, costs[step]);
+    }
 }
 
 /* The standard deviation of the numeric column of that name; 1 for any other term. */

@@ -5,7 +5,8 @@
 #include "measure/view.h"
 #include "run/pictures.h"
 
-enum { REFITS = 12, ROLES = 3 };
+enum { REFITS = 12 };
+enum { SIMPLE, RIGHT, FLEXIBLE, ROLES };
 
 static Verdict verdict_of(const Study *study, const Score *score) {
     for (const Diagnosis *diagnosis = study->diagnoses; diagnosis < study->diagnoses + study->diagnosis_count;
@@ -141,14 +142,14 @@ bool pictures_add_view(Json *pictures, Study *study, const Score *subject, Json 
                                  example_of(study, subject, VERDICT_OVERFIT)};
     Sketch sketches[ROLES] = {0}, refits = {0};
     for (size_t role = 0; role < ROLES; role++)
-        if (shown[role])
-            sketch_queue(&sketches[role], &view, &shown[role]->model, 1, view.rows.count,
-                         budget / (ROLES + 1));
+        if (shown[role] && shown[role] != pick)
+            sketch_queue(&sketches[role], &view, &shown[role]->model, 1, view.rows.count, budget / ROLES);
     if (view.input_count == 1)
         sketch_queue(&refits, &view, &subject->model, REFITS,
                      study->request.subset_rows ? study->request.subset_rows : view.rows.count / 2,
-                     budget / (ROLES + 1));
-    if (!lab_run(lab, "drawing the charts", error))
+                     budget / ROLES);
+    if (!lab_run(lab, "drawing the charts", error) ||
+        (study->fitted.state && !sketch_fitted(&sketches[RIGHT], &view, &study->fitted, error)))
         return false;
     Json *entry = put_object(pictures, "view"), *fits = put_object(entry, "fits");
     put_frame(entry, &view);

@@ -25,7 +25,7 @@ COMMANDS = [
     "check examples/synthetic/houses.csv --target price --model tree:depth=20 --effort quick",
     "check examples/synthetic/animals.csv --target animal --model knn:k=1 --effort quick",
     "check examples/synthetic/smells.csv --target edible --cost no:yes=10 --effort quick",
-    "ladder examples/synthetic/houses.csv --target price --model lasso --model boost:rounds=1..300 --metric r2",
+    "ladder examples/synthetic/houses.csv --target price --model lasso --model boost --metric r2",
     "ladder examples/worked/months.csv --target y --model poly:degree=0..5 --folds 0",
     "check names.csv --target y --effort quick",
     "ladder extremes.csv --target y --model ridge",

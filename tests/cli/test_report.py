@@ -86,10 +86,18 @@ def test_the_curve_is_the_fit_and_no_sealed_row_is_drawn(fitladder):
     assert [curve[0], curve[-1]] == pytest.approx([intercept + slope * ends[end] for end in ("low", "high")])
 
 
+def test_a_column_that_goes_with_the_input_follows_it_along_the_curve(fitladder):
+    rows = [{**row, "x1": row["x0"] + row["x1"] / 10} for row in regression(line, 200, 2)]
+    rows = [{**row, "y": row["x0"] + row["x1"]} for row in rows]
+    curve = save(fitladder, rows, "--model", "poly:degree=1")["pictures"]["view"]["fits"]["right"]["curve"]
+    assert curve[-1] - curve[0] == pytest.approx(4, abs=0.3)
+
+
 def test_the_cost_of_each_threshold_is_that_of_the_held_out_rows(fitladder):
     result = save(fitladder, classification(line, 200), "--model", "poly:degree=1", "--cost", "yes:no=4")
     rows = fitladder.held_out("run")
-    for threshold, cost in result["pictures"]["thresholds"][::14]:
+    assert [point[0] for point in result["pictures"]["thresholds"]] == [at / 100 for at in range(1, 100)]
+    for threshold, cost in result["pictures"]["thresholds"]:
         says_yes = [(float(row["p(yes)"]) >= threshold, row["actual"]) for row in rows]
         total = says_yes.count((True, "no")) + 4 * says_yes.count((False, "yes"))
         assert cost == pytest.approx(total / len(rows), rel=1e-5)

@@ -20,7 +20,7 @@ static double grid_value(Json *view, size_t input, double step) {
 
 static const char *held_typical(Album *album, Json *view) {
     return get_length(album->document, "data/features") > get_length(view, "inputs")
-               ? " The fits hold the other columns at typical values, and the dots do not."
+               ? " The fits are shown for typical values of the other columns, which the dots need not have."
                : "";
 }
 

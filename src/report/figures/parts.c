@@ -94,7 +94,9 @@ static void draw_learning_curve(Album *album) {
     if (!fourfold || isnan(score))
         return;
     Plot plot = {{"rows to learn from", .may_be_logarithmic = true}, {metric_title(album)}};
-    plot_cap(&plot, -1 - fabs(score), 4 * fmax(fabs(score), get_flag(album->document, "higher_is_better")));
+    plot_cap(&plot, -1 - fabs(score),
+             fmax(4 * fmax(fabs(score), get_flag(album->document, "higher_is_better")),
+                  get_number(album->document, "constant/validation")));
     for (size_t side = 0; side < 2; side++) {
         plot_series(&plot, MARK_BEADS, side ? INK_BLUE : INK_ORANGE, side ? "new rows" : "rows it has seen");
         EACH_ITEM (level, subject, "learning_curve")
