@@ -5,12 +5,13 @@
 #include "base/sort.h"
 
 enum { SAMPLE_ROWS = 300, CURVE_STEPS = 160, REGION_STEPS = 48, FEWEST_ROWS = 100, VIEW_KEY = 0x76696577 };
+enum { MANY_VALUES = 8, DRAWN_FROM = 20 };
 
 /* `count` distinct rows, ascending. A long list is first thinned, so that the cost goes with `count`. */
 static Rows draw_rows(Rows rows, size_t count, uint64_t stream, Arena *arena) {
     if (count >= rows.count)
         return rows;
-    Rows from = rows_thinned(rows, 20 * count, arena);
+    Rows from = rows_thinned(rows, DRAWN_FROM * count, arena);
     uint32_t *index = ARENA_NEW(arena, uint32_t, count);
     Random random = random_stream(VIEW_KEY, stream);
     size_t taken = 0;
@@ -89,20 +90,24 @@ static void choose_inputs(View *view, const Summary *summaries, const uint32_t *
         view->input_count = 0;
 }
 
-/* A mansion with a typical number of rooms does not exist, and a curve through such rows would miss every
- * dot. So a number that goes with the input follows it. */
-static void follow_input(const View *view, const Summary *summaries, double *cells) {
-    const Dataset *data = view->lab->data;
-    size_t input = view->inputs[0], rows = view->grid.rows;
-    for (size_t feature = 0; feature < data->feature_count; feature++) {
-        const Summary *summary = &summaries[feature];
-        Trend trend = trend_of(view->sample, data->features[input].values, data->features[feature].values);
-        if (feature == input || data->features[feature].levels || trend.explained < 0.25)
-            continue;
-        for (size_t row = 0; row < rows; row++) {
-            double value = trend.y + trend.slope * (cells[input * rows + row] - trend.x);
-            cells[feature * rows + row] = CLAMP(value, summary->low, summary->high);
+/* A mansion with an average number of rooms does not exist, and a fit shown for such rows would miss every
+ * dot. So each other number follows the input that explains it best. */
+static void follow_inputs(const View *view, size_t feature, const Summary *summary, double *cells) {
+    const Feature *features = view->lab->data->features;
+    size_t rows = view->grid.rows, leader = 0;
+    Trend best = {0};
+    for (const size_t *input = view->inputs; input < view->inputs + view->input_count; input++) {
+        if (*input == feature)
+            return;
+        Trend trend = trend_of(view->sample, features[*input].values, features[feature].values);
+        if (trend.explained > best.explained) {
+            best = trend;
+            leader = *input;
         }
+    }
+    for (size_t row = 0; best.explained > 0 && row < rows; row++) {
+        double value = best.y + best.slope * (cells[leader * rows + row] - best.x);
+        cells[feature * rows + row] = CLAMP(value, summary->low, summary->high);
     }
 }
 
@@ -131,8 +136,9 @@ static void fill_grid(View *view, const Summary *summaries, Arena *arena) {
             cells[view->inputs[input] * rows + row] = (1 - share) * low + share * high;
         }
     }
-    if (view->input_count == 1)
-        follow_input(view, summaries, cells);
+    for (size_t feature = 0; feature < data->feature_count; feature++)
+        if (!features[feature].levels && summaries[feature].distinct >= MANY_VALUES)
+            follow_inputs(view, feature, &summaries[feature], cells);
 }
 
 bool view_make(View *view, Lab *lab, const uint32_t *order, fl_error *error) {
@@ -152,7 +158,7 @@ bool view_make(View *view, Lab *lab, const uint32_t *order, fl_error *error) {
     for (size_t feature = 0; feature < lab->data->feature_count; feature++)
         summaries[feature] = summarise(&lab->data->features[feature], view->sample);
     /* A column of a few values draws as stripes, so it is the last resort. */
-    choose_inputs(view, summaries, order, 8);
+    choose_inputs(view, summaries, order, MANY_VALUES);
     if (view->input_count < (lab->data->classes ? 2 : 1))
         choose_inputs(view, summaries, order, 3);
     if (view->input_count > 0)
@@ -178,13 +184,21 @@ static bool predict_grid(void *self, Trial *trial, fl_error *error) {
                : fail_memory(error);
 }
 
+/* Drawing scattered rows, and reading them from memory, can cost more than a linear fit on them. */
+static double sketch_cost(const View *view, const Model *model, const FitSize *size) {
+    const double a_candidate = 20, a_cell = 20;
+    return model->family->cost(size, &model->rung, 1) +
+           a_candidate * (double)MIN(DRAWN_FROM * size->fit_rows, view->rows.count) +
+           a_cell * (double)(size->fit_rows * size->data->feature_count);
+}
+
 void sketch_queue(Sketch *sketch, const View *view, const Model *model, size_t count, size_t fit_rows,
                   double budget) {
     Lab *lab = view->lab;
     FitSize size = {lab->data, lab->plan->pool, MIN(fit_rows, view->rows.count), view->grid.rows};
     double cost = 0;
     *sketch = (Sketch){view};
-    while ((double)count * (cost = model->family->cost(&size, &model->rung, 1)) > budget)
+    while ((double)count * (cost = sketch_cost(view, model, &size)) > budget)
         if ((size.fit_rows /= 2) < FEWEST_ROWS)
             return;
     *sketch = (Sketch){view, count, size.fit_rows, ARENA_ZEROED(&lab->arena, double *, count)};

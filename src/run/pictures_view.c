@@ -33,7 +33,9 @@ static const Score *example_of(const Study *study, const Score *subject, Verdict
     for (int round = 0; round < 3; round++)
         EACH_LADDER (ladder, study->ladders) {
             const Family *family = (round == 1 ? subject : study->choice.pick)->model.family;
-            bool looked_at = round == 0 ? ladder->origin == ORIGIN_USER : ladder->pattern.family == family;
+            bool looked_at = round == 0
+                                 ? ladder->origin == ORIGIN_USER
+                                 : ladder->origin == ORIGIN_DEFAULT && ladder->pattern.family == family;
             const Score *example = looked_at ? ladder_example(study, ladder, verdict) : NULL;
             if (example)
                 return example;
