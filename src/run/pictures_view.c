@@ -16,12 +16,15 @@ static Verdict verdict_of(const Study *study, const Score *score) {
     return study_rung_verdict(study, score);
 }
 
-/* The worst overfit rung; but the middle underfit one, as the very simplest is a flat line. */
+/* The worst overfit rung; but the middle underfit one, as the very simplest is a flat line. A default
+ * rung that follows its rows less closely than the pick does would not look too flexible. */
 static const Score *ladder_example(const Study *study, const Ladder *ladder, Verdict verdict) {
     g_autoptr(GPtrArray) rungs = g_ptr_array_new();
     const Score *worst = NULL;
     EACH_RUNG (score, ladder)
-        if (score_validated(score) && verdict_of(study, score) == verdict) {
+        if (score_validated(score) && verdict_of(study, score) == verdict &&
+            (verdict == VERDICT_UNDERFIT || ladder->origin == ORIGIN_USER ||
+             score->train <= study->choice.pick->train)) {
             g_ptr_array_add(rungs, score);
             worst = !worst || score_beats(worst, score) ? score : worst;
         }

@@ -30,7 +30,7 @@ void album_make(Album *album, Json *document) {
                      .subject = get_json(document, is_check ? "diagnoses/0" : "pick"),
                      .canvas = g_string_new(NULL),
                      .figures = g_ptr_array_new_with_free_func(figure_free),
-                     .phrases = g_string_chunk_new(1024)};
+                     .scraps = g_ptr_array_new_with_free_func(g_free)};
     for (size_t at = 0; at < G_N_ELEMENTS(contents); at++) {
         album->chapter = contents[at].chapter;
         for (size_t part = 0; part < G_N_ELEMENTS(contents[at].draw) && contents[at].draw[part]; part++)
@@ -41,7 +41,7 @@ void album_make(Album *album, Json *document) {
 void album_clear(Album *album) {
     g_string_free(album->canvas, TRUE);
     g_ptr_array_unref(album->figures);
-    g_string_chunk_free(album->phrases);
+    g_ptr_array_unref(album->scraps);
 }
 
 void album_add(Album *album, double height, const char *name, const char *title, const char *caption, ...) {
@@ -79,9 +79,10 @@ void figure_append_svg(GString *markup, const Figure *figure, bool alone) {
 const char *phrase(Album *album, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return g_string_chunk_insert(album->phrases, text);
+    g_ptr_array_add(album->scraps, text);
+    return text;
 }
 
 const char *brief_at(Album *album, Json *entry, const char *path) {

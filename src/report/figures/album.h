@@ -19,7 +19,7 @@ typedef struct {
     const char *chapter; /* of the figures now being added */
     GString *canvas;     /* of the next figure */
     GPtrArray *figures;
-    GStringChunk *phrases;
+    GPtrArray *scraps; /* memory that is freed with the album */
 } Album;
 
 void album_make(Album *album, Json *document);

@@ -18,10 +18,10 @@ static const char *varied_option(Album *album, Json *rungs) {
     return "";
 }
 
-/* The caller frees the names. */
 static Axis rung_axis(Album *album, Json *rungs) {
     Axis axis = {varied_option(album, rungs), .name_count = get_length(rungs, "")};
     axis.names = g_new0(const char *, axis.name_count);
+    g_ptr_array_add(album->scraps, axis.names);
     const char *start = phrase(album, "%s=", axis.title);
     EACH_ITEM (rung, rungs, "") {
         g_auto(GStrv) options = g_strsplit_set(get_string(rung, "model"), ":,", 0);
@@ -113,7 +113,6 @@ static void draw_ladder(Album *album, Json *ladder, size_t index) {
     double at = NAN;
     Json *best = rung_named(rungs, get_string(ladder, "best"), &at);
     Plot plot = {rung_axis(album, rungs), {metric_title(album)}};
-    g_autofree const char **names = plot.x.names;
     cap_scores(&plot, album, best);
     size_t underfit = add_zone(&plot, rungs, "underfit", INK_SKY),
            overfit = add_zone(&plot, rungs, "overfit", INK_RED);
@@ -189,7 +188,6 @@ void draw_shrinkage(Album *album) {
         return;
     Json *rungs = get_json(get_item(album->document, "ladders", get_count(path, "ladder")), "rungs");
     Plot plot = {rung_axis(album, rungs), {"effect of a standard deviation, or of a category"}};
-    g_autofree const char **names = plot.x.names;
     EACH_ITEM (term, path, "terms") {
         bool named = term_at < NAMED_TERMS;
         plot_series(&plot, named ? MARK_LINE : MARK_THREAD, named ? (Ink)term_at : INK_GREY,
