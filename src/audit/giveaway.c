@@ -6,7 +6,7 @@
 #include "base/sort.h"
 
 /* On fewer rows an exact relation may be a coincidence, or the very lesson of a small example. */
-enum { FEWEST_ROWS = 20, SAMPLED_ROWS = 256, MOST_TERMS = 16, ROWS_A_LABEL = 3 };
+enum { FEWEST_ROWS = 20, SAMPLED_ROWS = 256, MOST_TERMS = 16, WIDE_TABLE = 1000, ROWS_A_LABEL = 3 };
 static const double EXACT = 1e-4; /* of the target's spread: room for rounding in the last printed digit */
 
 typedef struct {
@@ -71,7 +71,7 @@ static size_t most_helpful(const Pursuit *pursuit, size_t features) {
     double best_gain = 0;
     for (size_t feature = 0; feature < features; feature++) {
         const double *column = pursuit->columns + feature * (size_t)pursuit->rows;
-        double size = cblas_dnrm2(pursuit->rows, column, 1);
+        double size = sqrt(cblas_ddot(pursuit->rows, column, 1, column, 1));
         double gain = size > 1e-9 * pursuit->sizes[feature]
                           ? fabs(cblas_ddot(pursuit->rows, column, 1, pursuit->residual, 1)) / size
                           : 0;
@@ -113,10 +113,12 @@ static bool find_exact_fit(Relation *relation, const Dataset *data, Rows sample,
         centre(column, rows);
         pursuit.sizes[feature] = cblas_dnrm2((int)rows, column, 1);
     }
+    /* Each step is a pass over every column, so a wide table gets fewer. */
+    size_t most_terms = MIN(features > WIDE_TABLE ? 3 : (size_t)MOST_TERMS, rows / 4);
     for (relation->count = 0; cblas_dnrm2((int)rows, pursuit.residual, 1) > EXACT * pursuit.sizes[features];
          relation->count++) {
-        size_t chosen = most_helpful(&pursuit, features);
-        if (chosen == features || relation->count == MIN((size_t)MOST_TERMS, rows / 4))
+        size_t chosen = relation->count < most_terms ? most_helpful(&pursuit, features) : features;
+        if (chosen == features)
             return false;
         take_out(&pursuit, features, relation->feature[relation->count] = chosen, relation->count);
     }
@@ -203,7 +205,8 @@ static bool find_relation(Relation *relation, const Dataset *data, Rows rows, Ar
     if (!arena->failed && !data->classes && find_exact_fit(relation, data, sample, arena) &&
         is_copy_or_plain_sum(relation, data, rows, sample))
         return true;
-    for (size_t feature = 0; !arena->failed && feature < data->feature_count; feature++) {
+    bool target_repeats = !arena->failed && relabels(data->target, data->target, sample, 1);
+    for (size_t feature = 0; target_repeats && feature < data->feature_count; feature++) {
         *relation = (Relation){.feature = {feature}, .count = 1, .kind = "relabelling"};
         if (relabels(data->features[feature].values, data->target, sample, 1) &&
             relabels(data->features[feature].values, data->target, rows, ROWS_A_LABEL))

@@ -222,6 +222,7 @@ bool audit_ties(const Audit *audit, Tie *found, fl_error *error) {
             worst = leak;
     }
     *found = worst.tie;
-    if (worst.metric) report(audit, &worst);
+    if (worst.metric)
+        report(audit, &worst);
     return true;
 }

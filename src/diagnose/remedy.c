@@ -72,7 +72,8 @@ static bool step_option(Model *model, size_t position, bool more_flexible) {
 
 static void enter_steps(Study *study, const Model *model, double share, bool more_flexible, double *budget) {
     for (size_t position = 1; position < model->family->option_count; position++) {
-        Model steps[2] = {*model, *model};
+        Model steps[2];
+        steps[0] = *model;
         if (!step_option(&steps[0], position, more_flexible))
             continue;
         steps[1] = steps[0];

@@ -152,7 +152,7 @@ static void find_mix_ups(const Search *search, const Banding *banding, double *c
 static void find_one_way_confusion(const Search *search, double *confusion) {
     size_t classes = search->lab->data->classes;
     count_confusion(search, NULL, confusion);
-    for (size_t at = 0; at < classes * classes; at++) {
+    for (size_t at = 0; classes > 0 && at < classes * classes; at++) {
         size_t class_id = at / classes, taken_for = at % classes;
         double reverse = confusion[taken_for * classes + class_id],
                rows = sum_of(confusion + class_id * classes, classes);

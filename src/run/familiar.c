@@ -7,8 +7,9 @@
 
 enum { MOST_LANDMARKS = 256, MOST_PROBES = 1024, FEWEST_ROWS = 30, MOST_NAMED = 3 };
 
-/* New rows from the same source pass the old extremes now and then, but seldom by this much. */
-static const double RANGE_MARGIN = 0.1, DISTANCE_MARGIN = 1.5;
+/* New rows from the same source pass the old extremes now and then, but seldom by this much. The
+ * extremes of a few rows are further in, so they get more room. */
+static const double RANGE_MARGIN = 0.1, FEW_ROWS_MARGIN = 2, DISTANCE_MARGIN = 1.5;
 
 static size_t count_levels(const Dataset *data) {
     size_t levels = 0;
@@ -28,8 +29,10 @@ static void learn_columns(const Dataset *data, Rows rows, double *ranges, uint8_
             if (feature->levels && !isnan(value))
                 seen[(size_t)value] = 1;
         }
-        ranges[0] = feature->levels ? NAN : least;
-        ranges[1] = feature->levels ? NAN : most;
+        double margin = RANGE_MARGIN + FEW_ROWS_MARGIN / sqrt((double)rows.count);
+        margin = feature->levels ? NAN : margin * most - margin * least;
+        ranges[0] = least - margin;
+        ranges[1] = most + margin;
     }
 }
 
@@ -126,11 +129,9 @@ void familiar_describe(const Familiar *familiar, const Dataset *data, uint32_t r
     size_t reasons = 0;
     for (size_t feature = 0; feature < data->feature_count && reasons <= MOST_NAMED; feature++) {
         const double *range = familiar->ranges + 2 * feature;
-        double value = data->features[feature].values[row],
-               margin = RANGE_MARGIN * range[1] - RANGE_MARGIN * range[0];
+        double value = data->features[feature].values[row];
         const uint8_t *seen = familiar->seen[feature];
-        if (isnan(value) ||
-            (seen ? seen[(size_t)value] : !(value < range[0] - margin || value > range[1] + margin)))
+        if (isnan(value) || (seen ? seen[(size_t)value] : !(value < range[0] || value > range[1])))
             continue;
         g_string_append(out, reasons++ ? "; " : "");
         if (reasons > MOST_NAMED)

@@ -5,7 +5,7 @@
 #include "encode/ruler.h"
 
 typedef struct {
-    double *ranges; /* [feature][least, most]; NaN for a category */
+    double *ranges; /* [feature][least, most], with a margin; NaN for a category */
     uint8_t **seen; /* a feature each: whether each level was seen; NULL for a number */
     Ruler ruler;
     float *landmarks; /* a sample of the rows, placed by the ruler */

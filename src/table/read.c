@@ -184,5 +184,10 @@ static bool read_into(Table *table, const char *path, const ReadOptions *options
 
 Table *table_read(const char *path, const ReadOptions *options, const Crew *crew, fl_error *error) {
     g_autoptr(Table) table = g_new0(Table, 1);
-    return read_into(table, path, options, crew, error) ? g_steal_pointer(&table) : NULL;
+    if (!read_into(table, path, options, crew, error))
+        return NULL;
+    table->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (Column *column = table->columns; column < table->columns + table->column_count; column++)
+        g_hash_table_insert(table->by_name, (void *)column->name, column);
+    return g_steal_pointer(&table);
 }

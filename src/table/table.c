@@ -6,8 +6,10 @@
 #include "table/names.h"
 
 void table_free(Table *table) {
-    if (table)
-        arena_clear(&table->arena);
+    if (!table)
+        return;
+    g_clear_pointer(&table->by_name, g_hash_table_unref);
+    arena_clear(&table->arena);
     g_free(table);
 }
 
@@ -19,9 +21,9 @@ char *table_fold(const char *text) {
 }
 
 const Column *table_find(const Table *table, const char *name) {
-    for (size_t i = 0; i < table->column_count; i++)
-        if (strcmp(table->columns[i].name, name) == 0)
-            return &table->columns[i];
+    const Column *exact = g_hash_table_lookup(table->by_name, name);
+    if (exact)
+        return exact;
     g_autofree char *wanted = table_fold(name);
     g_autoptr(GString) folded = g_string_new(NULL);
     for (size_t i = 0; i < table->column_count; i++) {

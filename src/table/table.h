@@ -44,7 +44,8 @@ typedef struct {
     size_t rows;      /* under 2^31 */
     Column *columns;
     size_t column_count;
-    uint32_t *lines; /* the line of the file on which each row starts */
+    GHashTable *by_name; /* each column, by its exact name */
+    uint32_t *lines;     /* the line of the file on which each row starts */
     char separator;
     bool has_header;
     Sha256 sha256; /* of the file's bytes, when asked for */
