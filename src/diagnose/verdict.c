@@ -69,7 +69,10 @@ Verdict verdict_by_position(const Standard *standard, const Score *score) {
     double variance = CLAMP((base->validation - base->train) / 2, 0, rest);
     bool simpler_than_pick =
         model_on_same_ladder(&base->model, &pick->model) && model_compare(&base->model, &pick->model) < 0;
-    if (simpler_than_pick || base->train >= pick->validation)
+    bool still_climbing = !is_past && (score != own_best || ladder_edge_gain(score->ladder) > 0) &&
+                          !ladder_neighbour(own_best, true);
+    if (simpler_than_pick || base->train >= pick->validation ||
+        (still_climbing && base->train >= pick->train))
         variance = 0;
     else if (base->train < pick->train)
         variance = fmax(variance, rest * (1 - base->train / pick->validation));

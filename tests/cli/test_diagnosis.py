@@ -171,8 +171,8 @@ def test_noise_has_no_signal_and_a_faint_line_has(fitladder):
     )
 
 
-# On (-1, 1) with noise of variance 0.09, the true bias², variance and error at four times the rows follow from
-# calculus: a line misses 2x² by 16/45, one neighbour copies the noise, and a parabola has only 3 numbers to learn.
+# On (-1, 1) with noise of variance 0.09, the true bias², variance and error at four times the rows follow
+# from calculus: a line misses 2x² by 16/45, one neighbour copies the noise, and a parabola is right.
 KNOWN = {
     "poly:degree=1": ("underfit", 16 / 45, 0, 16 / 45 + 0.09),
     "knn:k=1": ("overfit", 0, 0.09, 0.18),

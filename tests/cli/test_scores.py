@@ -156,3 +156,9 @@ def test_every_printed_model_can_be_pasted_back(fitladder):
         again = fitladder.ladder(name, rung["model"], "--repeats", 1)
         assert rungs(again, "model") == [rung["model"]]
         assert rungs(again) == pytest.approx([rung["validation"]], rel=1e-3)
+
+
+def test_a_ladder_that_is_still_improving_underfits_beside_a_richer_one(fitladder):
+    name = fitladder.write("t.csv", regression(lambda x: sum(x), 400, 12, noise=0.1))
+    result = fitladder.ladder(name, "boost:rounds=40/80,leaves=4", "--model", "boost:rounds=400,leaves=3")
+    assert rungs(result, "verdict") == ["underfit", "underfit"]

@@ -52,10 +52,13 @@ def test_a_test_score_far_worse_than_validation_is_a_fault_of_the_process(fitlad
 
 
 WORKED = {
-    "delivery": "ladder delivery.csv --target minutes --validation-file delivery-check.csv --test 0 --metric mae --model poly:degree=0/1/5",
+    "delivery": "ladder delivery.csv --target minutes --validation-file delivery-check.csv --test 0"
+    " --metric mae --model poly:degree=0/1/5",
     "months": "ladder months.csv --target y --time month --split 6/2/2 --model poly:degree=0..5",
-    "months, two out": "ladder months.csv --target y --ignore month --test 0 --folds leave:2 --model poly:degree=0..2",
-    "one weight": "train one-weight.csv --target y --folds 0 --test 0 --model sgd:rate=0.1/0.25/0.3,epochs=3,init=2,intercept=no,scale=no",
+    "months, two out": "ladder months.csv --target y --ignore month --test 0 --folds leave:2"
+    " --model poly:degree=0..2",
+    "one weight": "train one-weight.csv --target y --folds 0 --test 0"
+    " --model sgd:rate=0.1/0.25/0.3,epochs=3,init=2,intercept=no,scale=no",
 }
 
 
