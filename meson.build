@@ -17,6 +17,8 @@ dependencies = [
   dependency('lapacke'),
   dependency('nettle'),
   dependency('gmp'),
+  dependency('minizip', include_type: 'system'),
+  dependency('expat'),
   declare_dependency(compile_args: ['-isystem', get_option('dragonbox')]),
   dependency('threads'),
   dependency('zlib'),

@@ -30,8 +30,6 @@ def measure_tables(program: str, folder: Path) -> None:
     print("The pick's validation error over the better of a tuned linear model's and HistGradientBoosting's")
     ratios = []
     for table in json.loads((folder / "index.json").read_text()):
-        if table["name"].endswith(".xlsx"):
-            continue
         start = time.perf_counter()
         result = run(program, "check", str(folder / table["name"]), "--no-save", *options_for(table))
         metric = "rmse" if table["task"] == "regression" else "log_loss"

@@ -70,6 +70,6 @@ void help_print(FILE *out, const Command *command) {
     }
     fputs("\n`fitladder COMMAND --help` lists a command's options; --version names the build.\n"
           "--man prints the man page, and --completion a script for bash or zsh.\n"
-          "A TABLE is a CSV or TSV file, or - for standard input.\n",
+          "A TABLE is a CSV, TSV or .xlsx file, or - for standard input.\n",
           out);
 }

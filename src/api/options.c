@@ -62,6 +62,7 @@ TEXT_SETTER(set_target, sample.selection.target)
 TEXT_SETTER(set_weight, sample.selection.weight)
 TEXT_SETTER(set_group, sample.selection.group)
 TEXT_SETTER(set_time, sample.selection.time)
+TEXT_SETTER(set_sheet, sample.read.sheet)
 TEXT_SETTER(set_encoding, sample.read.encoding)
 TEXT_SETTER(set_validation_file, sample.paths[INPUT_VALIDATION])
 TEXT_SETTER(set_test_file, sample.paths[INPUT_TEST])
@@ -310,6 +311,8 @@ static const Option OPTIONS[] = {
     {{"decimal", "CHAR", "Reading", "the decimal mark: . or ,", READERS}, set_decimal},
     {{"dates", "dmy|mdy", "Reading", "whether 03/04/2026 starts with the day or the month", READERS},
      set_dates},
+    {{"sheet", "NAME", "Reading", "of an .xlsx workbook, by name or number (default: the first)", READERS},
+     set_sheet},
     {{"encoding", "NAME", "Reading", "of a file that is not UTF-8, such as latin1 or utf-16", READERS " log"},
      set_encoding},
     {{"all", NULL, "Output", "every rung or run, not only the leading ones",

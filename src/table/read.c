@@ -169,8 +169,13 @@ static bool read_into(Table *table, const char *path, const ReadOptions *options
     g_auto(Pass) pass = {0};
     reader.setting =
         (Setting){.source = &reader.source, .layout = &reader.layout, .grid = &pass.grid, .options = options};
-    if (!source_load(&reader.source, path, options->encoding, error) ||
-        !chunks_cut(&reader.chunks, &reader.source, crew, &reader.scratch, error) ||
+    if (!source_load(&reader.source, path, options, &reader.notes, error))
+        return false;
+    ReadOptions of_a_sheet = *options;
+    of_a_sheet.separator = ',';
+    if (reader.source.is_workbook)
+        reader.setting.options = options = &of_a_sheet;
+    if (!chunks_cut(&reader.chunks, &reader.source, crew, &reader.scratch, error) ||
         !layout_find(&reader.layout, &reader.source, options, &reader.scratch, &reader.notes, error) ||
         !list_missing_numbers(&reader, error))
         return false;

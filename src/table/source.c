@@ -11,6 +11,7 @@
 
 #include "table/limits.h"
 #include "table/splitter.h"
+#include "table/workbook.h"
 
 enum { BLOCK = 1 << 16, LARGEST_STEP = 1 << 30, SPARE = sizeof "\n" };
 
@@ -22,6 +23,14 @@ bool bytes_reserve(Bytes *bytes, size_t more, fl_error *error) {
     if (!data)
         return fail_memory(error);
     *bytes = (Bytes){data, bytes->size, capacity};
+    return true;
+}
+
+bool bytes_append(Bytes *bytes, const void *more, size_t count, fl_error *error) {
+    if (!bytes_reserve(bytes, count, error))
+        return false;
+    memcpy(bytes->data + bytes->size, more, count);
+    bytes->size += count;
     return true;
 }
 
@@ -119,8 +128,8 @@ static bool refuse_other_formats(const Source *source, const Bytes *bytes, fl_er
     static const struct {
         const char *magic, *what, *remedy;
     } formats[] = {
-        {"PK\3\4", "a workbook or zip archive", "save the sheet as CSV UTF-8, or unzip it"},
-        {"\xd0\xcf\x11\xe0", "an Excel workbook", "save the sheet as CSV UTF-8"},
+
+        {"\xd0\xcf\x11\xe0", "an old or locked Excel workbook", "save the sheet as CSV UTF-8, or as .xlsx"},
         {"PAR1\x15", "a Parquet file", "convert it with pandas.read_parquet(...).to_csv(..., index=False)"},
         {"ARROW1", "an Arrow file", "convert it with pandas.read_feather(...).to_csv(..., index=False)"},
         {"SQLite format 3", "an SQLite database", "export a table with sqlite3 -header -csv"},
@@ -196,8 +205,17 @@ bool source_load_bytes(Source *source, const char *path, const char *encoding, f
     return true;
 }
 
-bool source_load(Source *source, const char *path, const char *encoding, fl_error *error) {
+bool source_load(Source *source, const char *path, const ReadOptions *options, Notes *notes,
+                 fl_error *error) {
+    const char *encoding = options->encoding;
     Bytes *bytes = load_plain(source, path, error);
+    if (bytes && starts_with(bytes, "PK\3\4")) {
+        source->is_workbook = true;
+        if (!workbook_to_csv(source->name, bytes, options->sheet, &source->converted, notes, error))
+            return false;
+        source->text = closed_text(&source->converted);
+        return true;
+    }
     if (!bytes || !refuse_other_formats(source, bytes, error) ||
         (encoding && !convert(source, bytes, encoding, error)))
         return false;

@@ -69,6 +69,7 @@ typedef struct {
     HeaderChoice header;        /* --header yes|no */
     Spelling spelling;          /* --decimal, --dates dmy|mdy */
     const char *encoding;       /* --encoding; NULL is UTF-8 */
+    const char *sheet;          /* --sheet: of a workbook, by name or number; NULL is the first with cells */
     const char *const *missing; /* --missing: more spellings of a missing cell, ended by NULL */
     const ColumnHint *hints;    /* --type COLUMN=number|category|date|text */
     size_t hint_count;

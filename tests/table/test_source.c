@@ -59,7 +59,7 @@ Test(table, other_encodings_are_converted_only_on_request) {
 }
 
 Test(table, what_is_not_a_table_gets_a_next_step) {
-    CHECK({"PK\3\4....", "!save the sheet as CSV"}, {"PAR1\x15\x04", "!read_parquet"},
+    CHECK({"PK\3\4....", "!damaged or incomplete workbook"}, {"PAR1\x15\x04", "!read_parquet"},
           {"[\n {\"a\": 1}]", "!read_json"}, {"<!DOCTYPE html>", "!web page"}, {"", "!is empty"},
           {"\n \n,,\n", "!is empty"}, {"x,y\n", "!no rows"}, {"PAR1,PAR2\n1,2\n", "PAR1#1 PAR2#2"});
     fl_error error;
