@@ -83,7 +83,19 @@ static void diagnose(Study *study, Diagnosis *diagnosis) {
     add_notes(study, diagnosis);
 }
 
+/* The pick is refitted on more rows than a fold has, and where its curve is still steep that makes it better.
+ */
+static void allow_for_final_fit(Study *study) {
+    const Score *pick = study->choice.pick;
+    double times = (double)study->wall.rows / (double)lab_fit_size(&study->lab, pick->ladder->share).fit_rows;
+    Forecast final =
+        outlook_at(&study->lab, pick, parts_split(pick, study->floor.noise), study->floor.loss, times);
+    if (final.error < pick->validation)
+        study->choice.interval.low *= final.error / pick->validation;
+}
+
 bool examine_conclude(Study *study, fl_error *error) {
+    allow_for_final_fit(study);
     Score *scores[MOST_LOOKED_INTO + 1];
     for (size_t i = 0, count = looked_into(study, scores); i < count; i++)
         if (!study->no_signal && !slices_measure(&study->lab, scores[i], error))
