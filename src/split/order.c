@@ -13,13 +13,17 @@ static uint64_t text_key(const char *text) {
     return key;
 }
 
-/* Letters and digits only, in lower case: the key outlives a header that was retyped or moved. */
-static uint64_t name_key(const char *name) {
+/* In lower case, and without spaces or, unless they are wanted, punctuation. Such a key outlives retyping,
+ * and a spreadsheet's TRUE for true. */
+static uint64_t loose_key(const char *text, bool with_punctuation) {
     uint64_t key = 0;
-    g_autofree char *folded = g_utf8_casefold(name, -1);
-    for (const char *at = folded; *at; at++)
-        if (g_ascii_isalnum(*at) || (unsigned char)*at > 127)
-            key = key_mix(key, (unsigned char)*at);
+    for (; *text; text = g_utf8_next_char(text)) {
+        bool ascii = (unsigned char)*text < 128;
+        gunichar letter = ascii ? (gunichar)g_ascii_tolower(*text) : g_unichar_tolower(g_utf8_get_char(text));
+        if (ascii ? g_ascii_isalnum(*text) || (with_punctuation && g_ascii_ispunct(*text))
+                  : !g_unichar_isspace(letter))
+            key = key_mix(key, letter);
+    }
     return key;
 }
 
@@ -44,10 +48,13 @@ static bool hash_chunk(void *context, size_t chunk, Worker *worker G_GNUC_UNUSED
     for (const Column *column = table->columns; column < table->columns + table->column_count; column++) {
         if (column == hashing->request->target_column || column->use == USE_ROW_NUMBER)
             continue;
-        uint64_t name = name_key(column->name);
-        for (size_t at = first; at < end; at++)
-            if (!isnan(column->values[hashing->rows[at]]))
-                hashing->keys[at] += key_mix(cell_key(column, hashing->rows[at]), name);
+        uint64_t name = loose_key(column->name, false);
+        for (size_t at = first; at < end; at++) {
+            double value = column->values[hashing->rows[at]];
+            if (!isnan(value))
+                hashing->keys[at] += key_mix(
+                    column->levels ? loose_key(column->levels[(size_t)value], true) : sort_key(value), name);
+        }
     }
     return true;
 }
