@@ -160,11 +160,8 @@ def folds_used(build: Path, table: Path) -> Array:
     with tempfile.TemporaryDirectory() as folder:
         command = [str(word) for word in (build / "fitladder", "ladder", table, "--out", Path(folder, "run"))]
         subprocess.check_output([*command, "--target=y", "--model=constant", "--test=0", "--repeats=1"])
-        return (
-            polars.read_csv(Path(folder, "run/predictions.csv"), columns=["line", "fold"])
-            .sort("line")["fold"]
-            .to_numpy()
-        )
+        held_out = polars.read_csv(Path(folder, "run/predictions.csv"), columns=["line", "fold"])
+    return np.asarray(held_out.sort("line")["fold"])
 
 
 def print_row(*cells: object) -> None:

@@ -197,7 +197,7 @@ static Rows without_blanks(const Dataset *data, Rows sample, Arena *arena) {
                 kept[next++] = kept[at];
         count = full;
     }
-    return (Rows){kept, count};
+    return kept ? (Rows){kept, count} : sample;
 }
 
 static bool find_relation(Relation *relation, const Dataset *data, Rows rows, Arena *arena) {

@@ -152,18 +152,19 @@ static void find_mix_ups(const Search *search, const Banding *banding, double *c
 static void find_one_way_confusion(const Search *search, double *confusion) {
     size_t classes = search->lab->data->classes;
     count_confusion(search, NULL, confusion);
-    for (size_t at = 0; classes > 0 && at < classes * classes; at++) {
-        size_t class_id = at / classes, taken_for = at % classes;
-        double reverse = confusion[taken_for * classes + class_id],
-               rows = sum_of(confusion + class_id * classes, classes);
-        if (class_id == taken_for || confusion[at] < FEWEST_MISTAKES || confusion[at] < 2 * reverse)
-            continue;
-        Estimate excess = excess_count(search, confusion[at], confusion[at] + reverse, 0.5);
-        if (beyond_chance(search, excess))
-            offer(search->slices, (Slice){NULL, NULL, (size_t)rows, true, class_id, taken_for,
-                                          reverse / sum_of(confusion + taken_for * classes, classes),
-                                          confusion[at] / rows, excess.value});
-    }
+    for (size_t class_id = 0; class_id < classes; class_id++)
+        for (size_t taken_for = 0; taken_for < classes; taken_for++) {
+            const double *own = confusion + class_id * classes, *other = confusion + taken_for * classes;
+            if (class_id == taken_for || own[taken_for] < FEWEST_MISTAKES ||
+                own[taken_for] < 2 * other[class_id])
+                continue;
+            double rows = sum_of(own, classes);
+            Estimate excess = excess_count(search, own[taken_for], own[taken_for] + other[class_id], 0.5);
+            if (beyond_chance(search, excess))
+                offer(search->slices,
+                      (Slice){NULL, NULL, (size_t)rows, true, class_id, taken_for,
+                              other[class_id] / sum_of(other, classes), own[taken_for] / rows, excess.value});
+        }
 }
 
 static void search_features(Search *search, const Banding *bandings, double *confusion) {

@@ -72,7 +72,9 @@ def test_sealed_targets_reach_no_part_of_a_check(fitladder):
 def test_resaving_or_reordering_seals_the_same_rows(fitladder):
     table = mixed(120) + mixed(30)  # the last 30 are copies
     shuffled = random.Random(1).sample(table, len(table))
-    resaved = [{key.upper(): str(row[key]).upper().replace(".", ",") for key in reversed(row)} for row in shuffled]
+    resaved = [
+        {key.upper(): str(row[key]).upper().replace(".", ",") for key in reversed(row)} for row in shuffled
+    ]
     first = save(fitladder, "first", table, model="boost:rounds=20")
     save(fitladder, "resaved", resaved, "--seed", 5, model="boost:rounds=20", delimiter=";")
     reordered = save(fitladder, "reordered", shuffled, model="boost:rounds=20")
