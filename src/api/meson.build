@@ -1,4 +1,2 @@
-sources += files('analyse.c', 'forecast.c', 'inspect.c', 'options.c', 'result.c', 'settings.c')
-sources += files('log.c', 'log_document.c', 'watcher.c')
-sources += files('train.c')
-sources += files('pages.c')
+sources += files('analyse.c', 'forecast.c', 'inspect.c', 'log.c', 'log_document.c', 'options.c', 'pages.c',
+  'result.c', 'settings.c', 'train.c', 'watcher.c')

@@ -1,5 +1,5 @@
-sources += files('constant.c', 'fitted.c', 'model.c', 'widths.c', 'spec.c')
-sources += files('knn.c', 'knn_predict.c', 'knn_shortlist.c', 'scaling.c')
+sources += files('constant.c', 'fitted.c', 'knn.c', 'knn_predict.c', 'knn_shortlist.c', 'model.c',
+  'scaling.c', 'spec.c', 'widths.c')
 subdir('linear')
 subdir('network')
 subdir('trees')

@@ -1,6 +1,3 @@
-sources += files('banding.c', 'compare.c', 'forecast.c', 'growth.c', 'importance.c', 'lab.c', 'ladder.c', 'outlook.c',
-  'parts.c',
-  'pick.c', 'refit.c', 'signal.c', 'slices.c', 'subsets.c', 'tally.c', 'validate.c', 'wall.c')
-sources += files('decisions.c', 'repeats.c', 'tune.c')
-sources += files('trace.c')
-sources += files('thresholds.c', 'view.c')
+sources += files('banding.c', 'compare.c', 'decisions.c', 'forecast.c', 'growth.c', 'importance.c', 'lab.c',
+  'ladder.c', 'outlook.c', 'parts.c', 'pick.c', 'refit.c', 'repeats.c', 'signal.c', 'slices.c', 'subsets.c',
+  'tally.c', 'thresholds.c', 'trace.c', 'tune.c', 'validate.c', 'view.c', 'wall.c')
