@@ -16,10 +16,6 @@ typedef struct {
     bool may_be_a_law; /* a straight line with an odd slope or an offset, as in a noise-free example */
 } Relation;
 
-static bool same_cell(double one, double other) {
-    return one == other || (isnan(one) && isnan(other));
-}
-
 /* Whether equal values of `from` always go with equal values of `to`. Counts the values of `from`. */
 static bool determines(const double *from, const double *to, Rows rows, size_t *values, Arena *arena) {
     uint64_t *keys = ARENA_NEW(arena, uint64_t, rows.count);
@@ -30,7 +26,7 @@ static bool determines(const double *from, const double *to, Rows rows, size_t *
         return false;
     *values = 1;
     for (size_t at = 1; at < rows.count; at++) {
-        if (keys[at] == keys[at - 1] && !same_cell(to[order[at]], to[order[at - 1]]))
+        if (keys[at] == keys[at - 1] && !same_value(to[order[at]], to[order[at - 1]]))
             return false;
         *values += keys[at] != keys[at - 1];
     }

@@ -80,3 +80,11 @@ void sort_doubles(double *values, size_t count) {
     if (count > 1)
         qsort(values, count, sizeof *values, compare_doubles);
 }
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void sort_names(const char **names, size_t count) {
+    qsort(names, count, sizeof *names, compare_names);
+}

@@ -20,7 +20,15 @@ static inline uint64_t sort_key(double value) {
     return bits >> 63 ? ~bits : bits | (UINT64_C(1) << 63);
 }
 
+/* Equal, or both NaN. */
+static inline bool same_value(double one, double other) {
+    return sort_key(one) == sort_key(other);
+}
+
 /* Sorts a few numbers in place; none may be NaN. */
 void sort_doubles(double *values, size_t count);
+
+/* In strcmp order, which is that of the levels of a category. */
+void sort_names(const char **names, size_t count);
 
 #endif

@@ -1,9 +1,9 @@
 #include "encode/select_target.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "base/text.h"
 
 enum { MOST_GUESSED_CLASSES = 50 };
@@ -54,16 +54,12 @@ static bool looks_like_codes(const Distinct *distinct, const char *name) {
     return (named && rows >= 5 * distinct->count) || (consecutive && rarest >= 10 && commonest <= 2 * rarest);
 }
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void name_classes(Source *target, const Distinct *distinct, Arena *arena) {
     const char **names = ARENA_NEW(arena, const char *, distinct->count);
     for (size_t at = 0; names && at < distinct->count; at++)
         names[at] = arena_printf(arena, "%s", exact_text(distinct->value[at]).text);
     if (!arena->failed)
-        qsort(names, distinct->count, sizeof *names, compare_names);
+        sort_names(names, distinct->count);
     target->levels = names;
     target->level_count = distinct->count;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "family/registry.h"
 #include "family/widths.h"
@@ -37,10 +38,6 @@ double model_option(const Model *model, const char *name, double absent) {
 
 bool model_is_ladder(const Model *model) {
     return isnan(model->rung.value[0]);
-}
-
-static bool same_value(double left, double right) {
-    return left == right || (isnan(left) && isnan(right));
 }
 
 bool option_is_less(const ModelOption *option, double left, double right) {

@@ -20,11 +20,6 @@ static Score *simplest_as_good(const Lab *lab, const Ladder *ladder, const Score
     return pick;
 }
 
-Score *ladder_pick(const Lab *lab, const Ladder *ladder, double negligible) {
-    Score *best = ladder_best(ladder);
-    return best ? simplest_as_good(lab, ladder, best, best, negligible) : NULL;
-}
-
 /* The rungs that luck could have put first: how far each is behind, and what each block adds to that. */
 typedef struct {
     double *behind, *deviations;

@@ -17,9 +17,6 @@ typedef struct {
 /* Differences under `negligible` count as none. */
 bool choose(Choice *choice, const Lab *lab, Ladder *ladders, double negligible, fl_error *error);
 
-/* The simplest rung of one ladder that is as good as that ladder's best; NULL if it has no best. */
-Score *ladder_pick(const Lab *lab, const Ladder *ladder, double negligible);
-
 /* Replaces the pick with a model that was not chosen for its score. */
 void choice_overrule(Choice *choice, const Lab *lab, Score *pick);
 

@@ -1,10 +1,10 @@
 #include "run/append.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/matrix.h"
+#include "base/sort.h"
 #include "run/posteriors.h"
 
 /* Some rows, with the schema that their levels are numbered by. */
@@ -52,10 +52,6 @@ static bool read_rows(Sample *sample, const Schema *schema, const char *path, Re
     return sample_make(sample, &request, crew, findings, error);
 }
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void add_levels(Source *source, const Source *other, Arena *arena) {
     const char **levels = ARENA_NEW(arena, const char *, source->level_count + other->level_count);
     if (!levels || other->level_count == 0)
@@ -66,7 +62,7 @@ static void add_levels(Source *source, const Source *other, Arena *arena) {
     for (size_t level = 0; level < other->level_count; level++)
         if (source_level(source, other->levels[level]) == source->level_count)
             levels[count++] = other->levels[level];
-    qsort(levels, count, sizeof *levels, compare_names);
+    sort_names(levels, count);
     source->levels = levels;
     source->level_count = count;
 }

@@ -103,8 +103,8 @@ static bool order_file(Making *making, InputRole role, fl_error *error) {
     set_aside(making, file, file->request.time, false, "missing-time");
     if (!order_rows(&file->ordered, &file->request, &making->crew, &sample->arena, error))
         return false;
-    sample->inputs[role] = (Input){arena_printf(&sample->arena, "%s", table->name), table->sha256,
-                                   file->ordered.rows.count, table->column_count};
+    sample->inputs[role] =
+        (Input){arena_printf(&sample->arena, "%s", table->name), table->sha256, file->ordered.rows.count};
     return file->ordered.rows.count > 0 ||
            fail(error,
                 "%s: no row has a target, and a weight, group and time where those are named; `fitladder "

@@ -12,7 +12,7 @@ typedef enum { INPUT_TABLE, INPUT_VALIDATION, INPUT_TEST, INPUT_COUNT } InputRol
 typedef struct {
     const char *name; /* NULL where there is no such file */
     Sha256 sha256;
-    size_t rows, columns; /* rows that have a target */
+    size_t rows; /* those that have a target */
 } Input;
 
 typedef struct {
