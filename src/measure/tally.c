@@ -107,14 +107,15 @@ bool tally_rows(Tally *tally, const TallyRequest *request, const Fitted *fitted,
     return true;
 }
 
+/* Summing around one of the values makes the variance of a constant exactly 0, which callers test for. */
 double target_variance(const Dataset *data, Rows rows) {
-    double weight = 0, sum = 0, squares = 0;
+    double origin = rows.count ? data->target[rows.index[0]] : 0, weight = 0, sum = 0, squares = 0;
     for (size_t at = 0; at < rows.count; at++) {
         weight += dataset_weight(data, rows.index[at]);
-        sum += dataset_weight(data, rows.index[at]) * data->target[rows.index[at]];
+        sum += dataset_weight(data, rows.index[at]) * (data->target[rows.index[at]] - origin);
     }
     for (size_t at = 0; at < rows.count; at++) {
-        double deviation = data->target[rows.index[at]] - sum / weight;
+        double deviation = data->target[rows.index[at]] - origin - sum / weight;
         squares += dataset_weight(data, rows.index[at]) * deviation * deviation;
     }
     return squares / weight;

@@ -162,3 +162,9 @@ def test_a_ladder_that_is_still_improving_underfits_beside_a_richer_one(fitladde
     name = fitladder.write("t.csv", regression(lambda x: sum(x), 400, 12, noise=0.1))
     result = fitladder.ladder(name, "boost:rounds=40/80,leaves=4", "--model", "boost:rounds=400,leaves=3")
     assert rungs(result, "verdict") == ["underfit", "underfit"]
+
+
+@pytest.mark.parametrize("value", [7, 0.1, 1e-9 / 3])
+def test_r2_of_a_constant_target_is_refused(fitladder, value):
+    name = fitladder.write("t.csv", [{"x": x / 3, "y": value} for x in range(40)])
+    assert "the same in every row" in fitladder.error("check", name, "--target=y", "--metric=r2")
